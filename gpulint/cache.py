@@ -1,0 +1,77 @@
+"""Results that are slow to compute, kept as JSON under a hash of their inputs and of gpulint's own code.
+
+An entry is written under a unique name and renamed into place, which is atomic on NFS too, and it carries a
+checksum. Whatever goes wrong, the value is computed again.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import json
+import os
+from collections.abc import Callable, Iterator
+from hashlib import blake2b
+from typing import Any
+
+_enabled = True
+
+
+@contextlib.contextmanager
+def switched(on: bool) -> Iterator[None]:
+    global _enabled
+    before, _enabled = _enabled, on
+    try:
+        yield
+    finally:
+        _enabled = before
+
+
+def remembered(kind: str, content: bytes, compute: Callable[[], Any]) -> Any:
+    """What `compute` returns, which must be JSON data that depends on `content` alone."""
+    if not _enabled:
+        return compute()
+    name = f"{kind}-{_digest(_code_signature() + content)}.json"
+    path = os.path.join(folder(), name)
+    with contextlib.suppress(OSError, ValueError), open(path, "rb") as file:
+        checksum, _, payload = file.read().partition(b"\n")
+        if checksum.decode() == _digest(name.encode() + payload):
+            return json.loads(payload)
+    value = compute()
+    payload = json.dumps(value, separators=(",", ":")).encode()
+    _store(path, _digest(name.encode() + payload).encode() + b"\n" + payload)
+    return value
+
+
+def folder() -> str:
+    # platformdirs would cost a tenth of a whole run to import.
+    base = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
+    return os.environ.get("GPULINT_CACHE_DIR") or os.path.join(base, "gpulint")
+
+
+def _store(path: str, data: bytes) -> None:
+    temporary = f"{path}.{os.urandom(8).hex()}.tmp"
+    try:
+        os.makedirs(os.path.dirname(path), mode=0o700, exist_ok=True)
+        with open(temporary, "xb") as file:
+            file.write(data)
+        os.replace(temporary, path)
+    except OSError:
+        with contextlib.suppress(OSError):
+            os.unlink(temporary)
+
+
+def _digest(data: bytes) -> str:
+    return blake2b(data, digest_size=16).hexdigest()
+
+
+@functools.cache
+def _code_signature() -> bytes:
+    """Tells installations apart: two git revisions can share a version number."""
+    stamps = []
+    for directory, folders, files in os.walk(os.path.dirname(__file__)):
+        folders[:] = sorted(name for name in folders if not name.startswith("_"))
+        for name in sorted(files):
+            status = os.stat(os.path.join(directory, name))
+            stamps.append((name, status.st_size, status.st_mtime_ns))
+    return repr(stamps).encode()

@@ -1,0 +1,18 @@
+"""Bounds that keep any input within seconds and a modest amount of memory. docs/limits.md lists them."""
+
+FILE_BYTES = 16 * 2**20
+COMMAND_LINES = 200_000
+SHELL_WORDS = 1_000_000
+NESTING = 64
+STEPS = 60_000  # evaluated commands, on top of STEPS_PER_LINE for each line of the script
+STEPS_PER_LINE = 4
+VALUE_LENGTH = 2**20
+RANGE_LENGTH = 10_000_000
+LISTED_WORDS = 4096  # a longer range or array is known by its ends alone
+LOOP_ROUNDS = 40  # of all nested loops together; longer loops are sampled
+HOSTS = 65_536
+PYTHON_BYTES = 2**19
+PYTHON_MODULES = 40
+IMPORT_DEPTH = 3
+YAML_BYTES = 4 * 2**20
+YAML_NODES = 200_000  # after aliases are expanded

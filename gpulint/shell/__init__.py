@@ -1,0 +1,1 @@
+"""Reads and abstractly evaluates bash. Knows nothing of Slurm or OCI."""

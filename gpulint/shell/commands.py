@@ -1,0 +1,110 @@
+"""What evaluation yields: the commands that a script runs, each with its words and its place in the control flow."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from typing import Annotated, NamedTuple
+
+from gpulint.shell.files import Files
+from gpulint.shell.text import Text, settled, show
+from gpulint.shell.variables import Variables
+from gpulint.source import Span
+from gpulint.things import Record, Thing, fact
+from gpulint.values import Maybe
+
+
+class Arm(Record):
+    """One way through a branch. Commands are counted by their `number`."""
+
+    fork: object
+    skips_until: float = 0  # it left by exit, return, break or continue: later commands before this do not follow it
+    after_failure_of: range = range(0)
+
+
+class Loop(Record):
+    rounds: int | None
+    may_stop: bool = False  # it has a condition, or a way out in its body
+
+
+class Context(NamedTuple):
+    arms: tuple[Arm, ...] = ()
+    loops: tuple[Loop, ...] = ()
+    parent: Command | None = None  # the wrapper or shell that starts the command
+    in_background: bool = False
+    is_speculative: bool = False  # in a second round that the loop may never make
+    is_ruled_out: bool = False  # behind a condition known to be false
+    in_other_script: bool = False  # in a script that this one runs rather than sources
+
+
+class Command(Thing):
+    """A command as the shell would run it, after variables, functions and loops."""
+
+    words: list[Text]
+    name: Annotated[str, "The program's name without its folder. An unknown part shows as written: `$TOOL`."]
+    span: Span
+    number: int
+    context: Context
+    folder: str
+    stdin: Text | None
+    variables: Variables
+    time: int
+    is_followed: bool = False  # what it runs appears as commands of their own
+
+    @fact
+    def argv(self) -> list[Maybe[str]]:
+        """The words of the command, the program first."""
+        return [settled(word.text) for word in self.words]
+
+    @fact
+    def text(self) -> str:
+        """The words joined by spaces, with unknown parts as written."""
+        return show(" ".join(word.text for word in self.words))
+
+    def variable(self, name: str) -> Text | None:
+        """The variable's value in this command's environment, if the script exported one."""
+        variable = self.variables.exported_at(self.time, name)
+        return variable.value if variable and isinstance(variable.value, Text) else None
+
+    def parents(self) -> Iterator[Command]:
+        command = self.context.parent
+        while command:
+            yield command
+            command = command.context.parent
+
+    def may_precede(self, later: Command) -> bool:
+        """Whether one run of the script can run this command successfully and then the later one."""
+        for arm in self.context.arms:
+            if arm not in later.context.arms and (
+                later.number < arm.skips_until or any(other.fork is arm.fork for other in later.context.arms)
+            ):
+                return False
+        return not any(self.number in arm.after_failure_of for arm in later.context.arms)
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class Wrapped(NamedTuple):
+    """The command that a wrapper such as `timeout` or `srun` starts."""
+
+    words: list[Text]
+    environment: Mapping[str, Text | None] = {}
+    folder: Text | None = None
+
+
+class Host(NamedTuple):
+    """What the caller knows and the shell does not."""
+
+    files: Files
+    unwrap: Callable[[Command], Wrapped | None]
+    environment: Mapping[str, Text] = {}
+    follows_scripts: bool = False  # read `bash other.sh` too
+    repeats_loops: bool = False  # run a loop of unknown length twice, to show how its values move
+
+
+class Trace(Record):
+    commands: list[Command]
+    exports: list[tuple[str, Text]]
+    written: dict[str, Text]  # the last content of each file that the script writes
+    writes: list[tuple[int, str, Text]]  # (number of the next command, path, content) for each write
+    exceeded: list[str]  # the limits that were reached

@@ -1,0 +1,200 @@
+"""The shell syntax tree. Offsets point into the text that was parsed."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple, TypeAlias
+
+
+class Literal(NamedTuple):
+    start: int
+    end: int
+    text: str
+    quoted: bool
+
+
+class Parameter(NamedTuple):
+    start: int
+    end: int
+    name: str  # empty if bash would call it a bad substitution
+    quoted: bool
+    prefix: str = ""  # "#" or "!"
+    subscript: tuple[Part, ...] | None = None
+    operator: str = ""
+    operand: tuple[Part, ...] = ()
+
+
+class Substitution(NamedTuple):
+    """`$( )`, backticks, or with `is_file` a process substitution."""
+
+    start: int
+    end: int
+    body: Block | None  # None if it cannot be read
+    quoted: bool
+    is_file: bool = False
+
+
+class Arithmetic(NamedTuple):
+    """`$(( ))` in a word, or `(( ))` as a command."""
+
+    start: int
+    end: int
+    parts: tuple[Part, ...]
+
+
+Part: TypeAlias = Literal | Parameter | Substitution | Arithmetic
+
+
+class Word(NamedTuple):
+    start: int
+    end: int
+    parts: tuple[Part, ...]
+    plain: str | None = None  # the text, if there is no quote or expansion in it
+
+
+class Assignment(NamedTuple):
+    start: int
+    end: int
+    name: str
+    subscript: tuple[Part, ...] | None
+    appends: bool
+    value: Word | list[Word]
+
+
+class Heredoc:
+    """Filled in when the lexer reaches the end of the line that announced it."""
+
+    def __init__(self, delimiter: str, *, expands: bool, strips_tabs: bool) -> None:
+        self.delimiter = delimiter
+        self.expands = expands
+        self.strips_tabs = strips_tabs
+        self.body = Word(0, 0, ())
+
+
+class Redirect(NamedTuple):
+    operator: str
+    descriptor: str
+    target: Word | Heredoc
+
+
+class Simple(NamedTuple):
+    start: int
+    end: int
+    assignments: list[Assignment]
+    words: list[Word | Assignment]  # `declare` and its kin take assignments as arguments
+    redirects: list[Redirect]
+
+
+class Test(NamedTuple):
+    """`[[ ]]`: an operator over words, or `!`, `&&` and `||` over other tests."""
+
+    operator: str
+    operands: tuple[Word | Test, ...]
+
+
+class Pipeline(NamedTuple):
+    commands: list[Node]
+
+
+class Not(NamedTuple):
+    command: Node
+
+
+class Chain(NamedTuple):
+    """Commands joined by `&&` and `||`."""
+
+    first: Node
+    rest: list[tuple[str, Node]]
+
+
+class Subshell(NamedTuple):
+    body: Node
+    in_background: bool = False
+
+
+class Block(NamedTuple):
+    commands: list[Node]
+
+
+class Redirected(NamedTuple):
+    command: Node
+    redirects: list[Redirect]
+
+
+class If(NamedTuple):
+    clauses: list[tuple[Node, Block]]
+    otherwise: Block | None
+
+
+class Case(NamedTuple):
+    word: Word
+    clauses: list[tuple[list[Word], Block, bool]]  # patterns, body, whether it falls through
+
+
+class For(NamedTuple):
+    variable: Word
+    words: list[Word] | None  # None loops over "$@"
+    body: Block
+    is_menu: bool = False  # `select`
+
+
+class While(NamedTuple):
+    """`while`, `until` and `for (( ))`."""
+
+    condition: Node
+    body: Block
+    step: Node | None = None
+
+
+class Function(NamedTuple):
+    name: str
+    body: Node
+
+
+class Opaque(NamedTuple):
+    """Text that could not be parsed, with the whole commands found inside it."""
+
+    salvaged: list[Block]
+
+
+Node: TypeAlias = (
+    Simple
+    | Arithmetic
+    | Test
+    | Pipeline
+    | Not
+    | Chain
+    | Subshell
+    | Block
+    | Redirected
+    | If
+    | Case
+    | For
+    | While
+    | Function
+    | Opaque
+)
+
+
+class ShellSyntaxError(Exception):
+    def __init__(self, message: str, start: int, end: int) -> None:
+        super().__init__(message)
+        self.message = message
+        self.start = start
+        self.end = end
+
+
+class Program(NamedTuple):
+    body: Block
+    comments: frozenset[int]  # where each comment starts
+    error: ShellSyntaxError | None
+
+
+def walk(node: object) -> Iterator[object]:
+    """The node and everything below it."""
+    pending = [node]
+    while pending:
+        node = pending.pop()
+        yield node
+        if isinstance(node, (tuple, list)) and not isinstance(node, Literal):
+            pending.extend(child for child in node if isinstance(child, (tuple, list)))
