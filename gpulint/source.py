@@ -117,9 +117,9 @@ class Source:
         line = bisect_right(self.line_starts, offset)
         return line, offset - self.line_starts[line - 1] + 1
 
-    def line_text(self, line: int) -> str:
+    def line_text(self, line: int, longest: int = limits.FILE_BYTES) -> str:
         start = self.line_starts[line - 1]
-        return self.text[start : line_end(self.text, start)]
+        return self.text[start : min(line_end(self.text, start), start + longest)]
 
     def raw_offset(self, line: int, column: int) -> int:
         return self.raw_line_starts[line - 1] + column - 1

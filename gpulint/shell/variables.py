@@ -72,6 +72,10 @@ class Variables:
         index = bisect_left(times, time)
         return variables[index - 1] if index else None
 
+    def written_at(self, time: int, path: str) -> Text | None:
+        variable = self.exported_at(time, STDOUT + path)
+        return variable.value if variable and isinstance(variable.value, Text) else None
+
     def mark(self) -> int:
         return len(self._undo)
 
@@ -96,7 +100,7 @@ class Variables:
                 self.put(name, _merged(name, [variable, None], variable.shell))
 
     def _write(self, name: str, variable: Variable | None) -> None:
-        exported = variable is not None and variable.exported
+        exported = variable is not None and (variable.exported or (name[0] == STDOUT and name != STDOUT))
         if exported or name in self._exports:
             times, variables = self._exports.setdefault(name, ([], []))
             times.append(len(self.log))

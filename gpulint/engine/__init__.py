@@ -1,0 +1,1 @@
+"""The YAML rule engine: loading, checking and running rules."""

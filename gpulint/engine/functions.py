@@ -1,0 +1,65 @@
+"""The functions that rules can call. Each takes known values: an unknown argument makes the result unknown."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from fnmatch import fnmatchcase
+from typing import Any, NamedTuple
+
+from gpulint.hostlist import compress
+from gpulint.spelling import nearest
+from gpulint.values import Duration, Memory, Version, parse_memory
+
+
+class Function(NamedTuple):
+    parameters: tuple[str, ...]  # type names; `list` is any list or mapping, `item` its item, `any` anything
+    result: str
+    call: Callable[..., Any]
+    meaning: str
+
+
+def display(value: Any) -> str:
+    if isinstance(value, (list, dict)):
+        return ", ".join(map(display, value))
+    if isinstance(value, float):
+        return f"{value:g}"
+    return "" if value is None else str(value)
+
+
+def _like(text: str, patterns: str | list[str]) -> bool:
+    return any(fnmatchcase(text, pattern) for pattern in ([patterns] if isinstance(patterns, str) else patterns))
+
+
+def _groups(pattern: str, text: str) -> list[str] | None:
+    match = re.search(pattern, text)
+    return [match[0], *match.groups("")] if match else None
+
+
+FUNCTIONS = {
+    "any": Function(("list",), "bool", any, "Whether some item is true. One true item outweighs unknown ones."),
+    "all": Function(("list",), "bool", all, "Whether every item is true. True of an empty list."),
+    "len": Function(("list",), "number", len, "The number of items."),
+    "sum": Function(("list",), "item", sum, "The items added up."),
+    "min": Function(("list",), "item", lambda items: min(items, default=None), "The least item, if any."),
+    "max": Function(("list",), "item", lambda items: max(items, default=None), "The greatest item, if any."),
+    "first": Function(("list",), "item", lambda items: next(iter(items), None), "The first item, if any."),
+    "values": Function(("list",), "values", lambda mapping: list(mapping.values()), "The values of a mapping."),
+    "known": Function(("any",), "same", lambda value: value, "The value, or not set if it is unknown."),
+    "like": Function(("text", "any"), "bool", _like, "Whether text matches a wildcard pattern, or one of a list."),
+    "matches": Function(("text", "text"), "bool", lambda text, pattern: bool(re.search(pattern, text)), "Whether a regular expression is found in the text."),
+    "groups": Function(("text", "text"), "texts", lambda text, pattern: _groups(pattern, text), "The match of a regular expression, then its groups, if it is found."),
+    "replace": Function(("text", "text", "text"), "text", lambda text, pattern, new: re.sub(pattern, lambda _: new, text), "The text with every match of a regular expression replaced."),
+    "join": Function(("text", "list"), "text", lambda separator, items: separator.join(map(display, items)), "The items as text, with a separator."),
+    "nearest": Function(("text", "list"), "text", lambda name, names: nearest(name, map(display, names)), "The name in the list that was probably meant, if any."),
+    "hostlist": Function(("list",), "text", compress, "Node names in Slurm's short form."),
+    "count": Function(("number", "text"), "text", lambda number, noun: f"{display(number)} {noun}{'' if number == 1 else 's'}", "A number and its noun: `1 GPU`, `2 GPUs`."),
+    "number": Function(("text",), "number", lambda text: int(text) if re.fullmatch("[0-9]{1,18}", text) else None, "Text as a whole number, if it is one."),
+    "size": Function(("text",), "memory", parse_memory, "Text as a memory size, if it is one."),
+    "version": Function(("text",), "version", lambda text: Version(text) if re.fullmatch(r"[0-9]{1,9}(\.[0-9]{1,9})*", text) else None, "A version to compare: `version('8.0')`."),
+    "minutes": Function(("number",), "duration", lambda number: Duration(number), "A duration."),
+    "hours": Function(("number",), "duration", lambda number: Duration(number * 60), "A duration."),
+    "days": Function(("number",), "duration", lambda number: Duration(number * 1440), "A duration."),
+    "mb": Function(("number",), "memory", lambda number: Memory(number), "A memory size."),
+    "gb": Function(("number",), "memory", lambda number: Memory(number * 1024), "A memory size."),
+}

@@ -1,0 +1,134 @@
+"""Runs rules over a script's facts."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from gpulint.engine import edits
+from gpulint.engine.interpreting import Compiled, Scope, compile_code
+from gpulint.engine.places import locate, places_of
+from gpulint.engine.rules import Rule
+from gpulint.errors import LimitError
+from gpulint.findings import Doubt, Finding, Location, Related
+from gpulint.script import Script
+from gpulint.source import Place
+from gpulint.things import Thing, lazy
+from gpulint.values import Unknown
+
+
+class Outcome(NamedTuple):
+    findings: list[Finding]
+    doubts: list[Doubt]
+    errors: list[str]
+
+
+class _Roots(dict[str, Any]):
+    """A rule's names. The script's own facts are computed when first asked for."""
+
+    def __missing__(self, name: str) -> Any:
+        return getattr(self[""], name)
+
+
+class _Case:
+    def __init__(self, data: dict[str, Any]) -> None:
+        self.data = data
+
+    @lazy
+    def loops(self) -> list[tuple[str, Compiled]]:
+        return [(name, compile_code(code)) for name, code in self.data["for"]]
+
+    @lazy
+    def condition(self) -> Compiled:
+        return compile_code(["and", ["constant", True], *self.data["when"]])
+
+    def bindings(self, scope: Scope, level: int = 0) -> Iterator[tuple[Scope, Unknown | None]]:
+        name, collection = self.loops[level]
+        items = collection(scope)
+        if isinstance(items, Unknown):
+            yield scope, items
+            return
+        for item in items or ():
+            inner = _Roots(scope)
+            inner[name] = item
+            if level + 1 == len(self.loops):
+                yield inner, None
+            else:
+                yield from self.bindings(inner, level + 1)
+
+
+class Engine:
+    def __init__(self, rules: list[Rule]) -> None:
+        self.rules = [(rule, [_Case(case) for case in rule.data["cases"]]) for rule in rules]
+
+    def run(self, script: Script) -> Outcome:
+        fired: dict[tuple[str, Location], tuple[Finding, Rule, object]] = {}
+        subjects: set[tuple[str, object]] = set()
+        doubts: dict[tuple[str, object], Doubt] = {}
+        errors = []
+        roots = _Roots({"": script})
+        for rule, cases in self.rules:
+            try:
+                for case in cases:
+                    for scope, unknown in case.bindings(roots):
+                        verdict = unknown or case.condition(scope)
+                        if not verdict:
+                            continue
+                        first = scope.get(case.loops[0][0])
+                        subject = first.subject if isinstance(first, Thing) else None
+                        if isinstance(verdict, Unknown):
+                            if (rule.id, subject) not in doubts:
+                                doubts[rule.id, subject] = _doubt(rule, verdict, first, script)
+                            continue
+                        subjects.add((rule.id, subject))
+                        if finding := _finding(rule, case.data, scope, script):
+                            fired.setdefault((rule.id, finding.location), (finding, rule, subject))
+            except LimitError:
+                raise
+            except Exception as error:  # a faulty rule must not stop the others
+                errors.append(f"{script.source.path}: the rule {rule.id} ({rule.path}) crashed: {error!r}")
+        findings: list[Finding] = []
+        for finding, rule, subject in sorted(fired.values(), key=lambda entry: entry[0].location):
+            is_repeat = rule.data.get("once") and any(earlier.rule == rule.id for earlier in findings)
+            if not is_repeat and not any((other, subject) in subjects for other in rule.data.get("superseded-by", ())):
+                findings.append(finding)
+        return Outcome(findings, [doubt for key, doubt in doubts.items() if key not in subjects], errors)
+
+
+def _doubt(rule: Rule, unknown: Unknown, thing: object, script: Script) -> Doubt:
+    places = places_of(thing.place() if isinstance(thing, Thing) else None)
+    line = next((place.line for place in places if place.source is script.source), 1)
+    return Doubt(rule.id, script.source.path, line, unknown.reason)
+
+
+def _finding(rule: Rule, case: dict[str, Any], scope: Scope, script: Script) -> Finding | None:
+    """A finding always sits in the checked file. Places in other files are shown beside it."""
+    things = [thing for name, _ in case["for"] if isinstance(thing := scope[name], Thing)]
+    target = places_of(locate(case["at"], scope))
+    labelled = [(place, "") for place in target]
+    for label, code in case["also"]:
+        labelled += [(place, compile_code(label)(scope)) for place in places_of(locate(code, scope))[:1]]
+    own = next((place for place, _ in labelled if place.source is script.source), None)
+    if own is None:
+        if labelled and rule.severity != "error" and any(place.source.is_file for place, _ in labelled):
+            return None  # advice on another file is given when that file is checked
+        anchors = [place for thing in things[::-1] for owner in (thing, thing.subject) for place in places_of(owner.place())]
+        own = next((place for place in anchors if place.source is script.source), Place(script.source, 0, 0))
+    shown = [(target[0], "written here"), (target[-1], "used here")] if target else []
+    related = {
+        (place.source, place.line): Related(Location.of(place), label)
+        for place, label in [*shown, *labelled[len(target) :]]
+        if place.source.is_file or place.source is script.source
+    }
+    related.pop((own.source, own.line), None)
+    is_rejected = case["rejected-when"] and compile_code(case["rejected-when"])(scope) is True
+    return Finding(
+        rule=rule.id,
+        severity=rule.severity,
+        effect="rejected" if is_rejected else case["effect"],
+        message=compile_code(case["message"])(scope),
+        help=compile_code(case["help"])(scope),
+        location=Location.of(own),
+        related=tuple(related.values()),
+        fix=edits.build_fix(case["fix"], scope, script.source) if case["fix"] else None,
+    )

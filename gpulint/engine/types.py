@@ -1,0 +1,65 @@
+"""The types of rule expressions, and the facts that each kind of thing declares."""
+
+from __future__ import annotations
+
+import functools
+import inspect
+import sys
+import typing
+from types import NoneType, UnionType
+from typing import Any, NamedTuple
+
+from gpulint.source import Span
+from gpulint.things import Thing, fact
+from gpulint.values import Duration, Memory, Unknown, Version
+
+
+class Type(NamedTuple):
+    name: str
+    item: Type | None = None  # of a list, or a mapping's values
+    thing: type[Thing] | None = None
+
+    def __str__(self) -> str:
+        return f"{self.name} of {self.item}" if self.item else self.name
+
+
+class Fact(NamedTuple):
+    type: Type
+    meaning: str
+
+
+BOOL, NUMBER, TEXT, DURATION, MEMORY, VERSION, PLACE, NOTHING = map(
+    Type, ("bool", "number", "text", "duration", "memory", "version", "place", "nothing")
+)
+_SCALARS = {bool: BOOL, int: NUMBER, float: NUMBER, str: TEXT, Duration: DURATION, Memory: MEMORY, Version: VERSION, Span: PLACE}
+
+
+def type_of(annotation: Any) -> Type:
+    origin, arguments = typing.get_origin(annotation), typing.get_args(annotation)
+    if origin in (typing.Union, UnionType):
+        return type_of(next(argument for argument in arguments if argument not in (Unknown, NoneType)))
+    if origin in (list, dict):
+        return Type("list" if origin is list else "mapping", type_of(arguments[-1]))
+    return _SCALARS.get(annotation) or Type(annotation.__name__, thing=annotation)
+
+
+@functools.cache
+def facts_of(thing: type[Thing]) -> dict[str, Fact]:
+    facts = {}
+    for owner in reversed(thing.__mro__):
+        namespace = vars(sys.modules[owner.__module__])
+        for name, text in vars(owner).get("__annotations__", {}).items():
+            if text.startswith("Annotated["):
+                annotation, meaning = typing.get_args(_resolve(text, namespace))
+                facts[name] = Fact(type_of(annotation), meaning)
+        for name, member in vars(owner).items():
+            if isinstance(member, fact):
+                annotation = _resolve(member.compute.__annotations__["return"], namespace)
+                facts[name] = Fact(type_of(annotation), " ".join((inspect.getdoc(member.compute) or "").split()))
+    return facts
+
+
+def _resolve(text: str, namespace: dict[str, Any]) -> Any:
+    """Evaluate one of gpulint's own annotations."""
+    holder = type("Holder", (), {"__annotations__": {"value": text}})
+    return typing.get_type_hints(holder, namespace, include_extras=True)["value"]

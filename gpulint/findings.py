@@ -1,0 +1,118 @@
+"""What a check yields: plain values that can pass between processes."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from gpulint.source import Place
+
+SEVERITIES = ("error", "warning", "note")
+EFFECTS = ("rejected", "broken", "policy", "waste")
+
+
+class Location(NamedTuple):
+    """Lines and columns count from 1, in characters. The end is the first position after."""
+
+    path: str
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+    text: str  # of the first line
+
+    @classmethod
+    def of(cls, place: Place) -> Location:
+        source = place.source
+        line, column = source.position(place.start)
+        return cls(source.path, line, column, *source.position(max(place.start, place.end)), source.line_text(line, 4000))
+
+
+class Related(NamedTuple):
+    location: Location
+    label: str
+
+
+class Edit(NamedTuple):
+    location: Location
+    text: str
+
+
+class Fix(NamedTuple):
+    is_safe: bool
+    edits: tuple[Edit, ...]
+    save_as: str = ""
+
+
+class Finding(NamedTuple):
+    rule: str
+    severity: str
+    effect: str
+    message: str
+    help: str
+    location: Location
+    related: tuple[Related, ...] = ()
+    fix: Fix | None = None
+
+    @property
+    def path(self) -> str:
+        return self.location.path
+
+    @property
+    def line(self) -> int:
+        return self.location.line
+
+    @property
+    def column(self) -> int:
+        return self.location.column
+
+
+class Doubt(NamedTuple):
+    """A rule that could not be decided."""
+
+    rule: str
+    path: str
+    line: int
+    reason: str
+
+
+class FileResult(NamedTuple):
+    path: str
+    is_checked: bool = False  # False if the file has nothing to do with Slurm or OCI, or could not be read
+    findings: tuple[Finding, ...] = ()
+    doubts: tuple[Doubt, ...] = ()
+    errors: tuple[str, ...] = ()
+    sites: tuple[tuple[str, str], ...] = ()  # each with how it was chosen; the name is empty for jobs with no site
+    fail_on: str = "warning"
+    fixed: int = 0
+    diff: str = ""
+    baselined: int = 0
+
+
+class Report(NamedTuple):
+    results: list[FileResult]
+
+    @property
+    def files(self) -> int:
+        return sum(result.is_checked for result in self.results)
+
+    @property
+    def findings(self) -> list[Finding]:
+        return [finding for result in self.results for finding in result.findings]
+
+    @property
+    def undecided(self) -> int:
+        return sum(len(result.doubts) for result in self.results)
+
+    @property
+    def errors(self) -> list[str]:
+        return list(dict.fromkeys(error for result in self.results for error in result.errors))
+
+    @property
+    def exit_status(self) -> int:
+        fails = any(
+            SEVERITIES.index(finding.severity) <= SEVERITIES.index(result.fail_on)
+            for result in self.results
+            for finding in result.findings
+            if result.fail_on in SEVERITIES
+        )
+        return 2 if self.errors else int(fails)

@@ -1,0 +1,1 @@
+"""Clusters: their files, their model, and how to learn one from Slurm."""

@@ -1,0 +1,1 @@
+"""Slurm: headers, options, the jobs that they make, and where those can run."""

@@ -1,0 +1,81 @@
+"""What makes a text a job script, and what sbatch refuses before it reads any option."""
+
+from __future__ import annotations
+
+import os.path
+import re
+from collections.abc import Callable
+
+from gpulint.problems import PLACEHOLDER, Problem
+from gpulint.shell.grammar import parse
+from gpulint.shell.text import is_known, show
+from gpulint.slurm.header import Header, read_header
+from gpulint.slurm.options import OptionTable
+from gpulint.source import Origin, Source, Span, line_end
+
+_SHEBANG = re.compile(r"\s*(?:#!|!#)[ \t]*(?:\S*/env[ \t]+(?:-\S+[ \t]+|\w+=\S*[ \t]+)*)?(?:\S*/)?(\S*)")
+_TEMPLATE_NAME = re.compile(r"templ|\.(tmpl|tpl|in|j2|jinja2?|erb|mako|mustache)(\.|$)", re.IGNORECASE)
+_TEMPLATE_MARK = re.compile(r"\{\{|\{%|<%|<[A-Za-z][\w ./-]*>|@[A-Z_]+@|%\(\w+\)s")
+_LONG_STRING = re.compile(r'(?s)#[^\n]*|""".*?"""|' + r"'''.*?'''")
+
+
+def interpreter(text: str) -> str | None:
+    match = _SHEBANG.match(text, 0, 400)
+    return match[1] if match else None
+
+
+def is_bash(text: str) -> bool:
+    """Whether our parser is fit to read it. Most zsh is bash too, and is read for as long as it parses."""
+    name = interpreter(text)
+    if name in ("zsh", "ksh"):
+        return parse(text).error is None
+    return name in (None, "", "bash", "sh", "dash", "ash") or not is_known(name or "")
+
+
+def is_template(origin: Origin) -> bool:
+    return isinstance(origin, Source) and _TEMPLATE_NAME.search(os.path.basename(origin.path)) is not None
+
+
+def header_of(origin: Origin, table: OptionTable) -> Header | None:
+    if not re.search(r"(?im)^.{0,9}#[ \t!]*(?:[sbatch]{3}|slurm)", origin.text):
+        return None
+    return read_header(origin, table, _comment_test(origin.text), is_template(origin))
+
+
+def _comment_test(text: str) -> Callable[[int], bool]:
+    if interpreter(text) in (None, "", "bash", "sh", "dash", "zsh", "ksh"):
+        return lambda offset: offset in parse(text).comments
+    is_python = "python" in (interpreter(text) or "")
+    comments = {match.start() for match in _LONG_STRING.finditer(text)} if is_python else set()
+    first_heredoc = re.search(r"""<<|["']\s*$""", text, re.MULTILINE)
+    return lambda offset: offset in comments if is_python else not first_heredoc or offset < first_heredoc.start()
+
+
+def file_problems(origin: Origin) -> list[Problem]:
+    text, problems = origin.text, []
+    first_line = Span(origin, 0, line_end(text, 0))
+    if isinstance(origin, Source):
+        if origin.mark or origin.encoding != "utf-8":
+            name = "a byte-order mark" if origin.encoding == "utf-8" else origin.encoding.upper()[:6]
+            problems.append(Problem(kind="byte-order-mark", span=Span(origin, 0, min(1, len(text))), value=name))
+        for kind, mark in (("dos-line-endings", "\r\n"), ("nul-byte", "\0")):
+            if mark in origin.raw:
+                start = origin.line_starts[origin.raw.count("\n", 0, origin.raw.index(mark))]
+                problems.append(Problem(kind=kind, span=Span(origin, start, line_end(text, start))))
+    is_filled_in = not is_known(text[:2]) or PLACEHOLDER.match(text) or text.startswith(("{#", "{%", "<%"))
+    if not text.startswith("#!") and not is_filled_in:
+        later = re.search(r"(?m)^[ \t]*(#!|!#)/.*", text)
+        problems.append(Problem(kind="missing-shebang", span=first_line, value=show(later[0].strip()) if later else ""))
+    return problems
+
+
+def syntax_problem(origin: Origin) -> Problem | None:
+    """What `bash -n` would refuse. A template is not shell until it is filled in."""
+    if interpreter(origin.text) not in (None, "", "bash", "sh") or not (error := parse(origin.text).error):
+        return None
+    code = re.sub(r"(?m)^[ \t]*#(?!SBATCH).*", "", origin.text)
+    if is_template(origin) or (match := _TEMPLATE_MARK.search(code)):
+        start = 0 if is_template(origin) or not match else origin.text.find(match[0])
+        value = "" if is_template(origin) or not match else match[0]
+        return Problem(kind="placeholder", span=Span(origin, start, start + len(value)), value=value) if value else None
+    return Problem(kind="shell-syntax", span=Span(origin, error.start, error.end), detail=show(error.message), is_refused=False)
