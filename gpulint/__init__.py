@@ -1,0 +1,47 @@
+"""A linter and policy checker for GPU job scripts."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from os import PathLike, fspath
+from typing import TYPE_CHECKING
+
+from gpulint.errors import GpulintError
+
+if TYPE_CHECKING:
+    from gpulint.findings import Report
+
+__version__ = "0.1.0"
+__all__ = ["GpulintError", "__version__", "check"]
+
+
+def check(
+    *paths: str | PathLike[str],
+    text: str | None = None,
+    site: str | PathLike[str] | None = None,
+    slurm_version: str | None = None,
+    sbatch_args: str | None = None,
+    select: Iterable[str] = (),
+    ignore: Iterable[str] = (),
+    rules: Iterable[str | PathLike[str]] = (),
+    config: str | PathLike[str] | None = None,
+) -> Report:
+    """Check files and folders, or a script given as `text`. The options are those of `gpulint check`.
+
+    Raises GpulintError if an option is wrong. A file that cannot be checked is in the report's `errors`.
+    """
+    from gpulint.discovery import STDIN
+    from gpulint.options import Options
+    from gpulint.runner import run
+
+    options = Options(
+        site=None if site is None else fspath(site),
+        slurm_version=slurm_version,
+        sbatch_args=sbatch_args,
+        select=tuple(select),
+        ignore=tuple(ignore),
+        rules=tuple(map(fspath, rules)),
+        config=None if config is None else fspath(config),
+    )
+    names = [*map(fspath, paths), *([] if text is None else [STDIN])]
+    return run(names or ["."], options, None if text is None else text.encode(errors="surrogateescape"))

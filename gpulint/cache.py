@@ -20,7 +20,7 @@ _enabled = True
 @contextlib.contextmanager
 def switched(on: bool) -> Iterator[None]:
     global _enabled
-    before, _enabled = _enabled, on
+    before, _enabled = _enabled, _enabled and on
     try:
         yield
     finally:

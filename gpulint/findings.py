@@ -65,6 +65,9 @@ class Finding(NamedTuple):
     def column(self) -> int:
         return self.location.column
 
+    def fails(self, level: str) -> bool:
+        return level in SEVERITIES and SEVERITIES.index(self.severity) <= SEVERITIES.index(level)
+
 
 class Doubt(NamedTuple):
     """A rule that could not be decided."""
@@ -109,10 +112,5 @@ class Report(NamedTuple):
 
     @property
     def exit_status(self) -> int:
-        fails = any(
-            SEVERITIES.index(finding.severity) <= SEVERITIES.index(result.fail_on)
-            for result in self.results
-            for finding in result.findings
-            if result.fail_on in SEVERITIES
-        )
+        fails = any(finding.fails(result.fail_on) for result in self.results for finding in result.findings)
         return 2 if self.errors else int(fails)

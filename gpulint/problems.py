@@ -34,6 +34,7 @@ class Problem(Thing):
     other: Annotated[Span | None, "A second place that takes part."] = None
     target: Annotated[Span | None, "The text that `suggestion` would replace, if that is certain."] = None
     destination: Annotated[Span | None, "Where `target` belongs, if it is to be moved."] = None
+    version: Annotated[str, "The version of the tool whose table it was judged by."] = ""
     owner: Thing | None = None
 
     @property

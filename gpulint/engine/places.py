@@ -5,19 +5,23 @@ from __future__ import annotations
 from typing import Any
 
 from gpulint.engine.interpreting import Scope, compile_code
+from gpulint.slurm.request import Request
 from gpulint.source import Place, Span
 from gpulint.things import Thing
 
 
 def locate(code: list[Any], scope: Scope) -> Span | None:
-    """A place is itself, a thing has one, and a plain fact has the one that its owner gives it."""
+    """A place is itself, a thing has one, and a plain fact has the one that its owner gives it.
+
+    What is not set has no place, except that a job stands in for an option that it lacks.
+    """
     value = compile_code(code)(scope)
     if isinstance(value, Span):
         return value
     if isinstance(value, Thing) and (span := value.place()):
         return span
     owner = compile_code(code[1])(scope) if code[0] == "fact" else None
-    return owner.place(code[2]) if isinstance(owner, Thing) and not (value is None and code[2] in ("other", "target")) else None
+    return owner.place(code[2]) if isinstance(owner, Thing) and (value is not None or isinstance(owner, Request)) else None
 
 
 def places_of(span: Span | None) -> list[Place]:

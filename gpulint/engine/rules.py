@@ -35,6 +35,11 @@ class Rule(Record):
     def is_enabled(self) -> bool:
         return bool(self.data.get("enabled", True))
 
+    @property
+    def traits(self) -> list[str]:
+        fixes = sorted({"safe fix" if case["fix"]["safe"] else "unsafe fix" for case in self.data["cases"] if case["fix"]})
+        return [self.severity, *([] if self.is_enabled else ["off by default"]), *fixes]
+
 
 def rule_files(path: str) -> list[str]:
     if not os.path.isdir(path):

@@ -31,6 +31,7 @@ class Context(NamedTuple):
     loops: tuple[Loop, ...] = ()
     parent: Command | None = None  # the wrapper or shell that starts the command
     in_background: bool = False
+    is_captured: bool = False  # inside `$( )`
     is_speculative: bool = False  # in a second round that the loop may never make
     is_ruled_out: bool = False  # behind a condition known to be false
     in_other_script: bool = False  # in a script that this one runs rather than sources
@@ -59,6 +60,16 @@ class Command(Thing):
     def text(self) -> str:
         """The words joined by spaces, with unknown parts as written."""
         return show(" ".join(word.text for word in self.words))
+
+    @fact
+    def is_in_background(self) -> bool:
+        """It is started with `&`."""
+        return self.context.in_background
+
+    @fact
+    def is_conditional_in_task(self) -> bool:
+        """It stands in a branch of a shell that another command started, so only some of that command's tasks may run it."""
+        return any(len(parent.context.arms) < len(self.context.arms) for parent in self.parents())
 
     def variable(self, name: str) -> Text | None:
         """The variable's value in this command's environment, if the script exported one."""

@@ -194,7 +194,7 @@ class Shell:
         return output or Text(symbol("..."), span)
 
     def substitute(self, body: Block, use: Span) -> Text:
-        with self.subshell():
+        with self.subshell(is_captured=True):
             return self.capture(lambda: self.run(body), use)
 
     @property

@@ -85,6 +85,11 @@ class Gpu(Thing):
     capability: Annotated[Maybe[Version], "Its CUDA compute capability."]
 
 
+def gpu_named(name: str, capability: str | None = None) -> Gpu:
+    text = capability or table("gpus").get(model_named_in(name))
+    return Gpu(name=name, capability=Version(text) if text else Unknown(f"the capability of {name} is not known"))
+
+
 class Nodes(_Entry):
     """A group of identical nodes."""
 
@@ -349,8 +354,7 @@ class Site(Limited):
         return self._within("modern-frameworks", "partition") or None
 
     def gpu(self, name: str) -> Gpu:
-        text = self.data.get("gpu-models", {}).get(name) or table("gpus").get(model_named_in(name))
-        return Gpu(name=name, capability=Version(text) if text else Unknown(f"the capability of {name} is not known"))
+        return gpu_named(name, self.data.get("gpu-models", {}).get(name))
 
     def _within(self, section: str, key: str) -> Any:
         return self.data.get(section, {}).get(key)

@@ -132,6 +132,9 @@ class _Reader:
                 self.position -= 1
                 break
         self.result.rest = self.words[self.position :]
+        if not self.in_header:  # `srun -A x ...` and `srun [options]` leave options to be filled in
+            shown = self.words[: self.position + 1]
+            self.result.is_open |= any(re.search(r"(\.\.\.|…)$|^[\[<{].*[\]>}]$", word.text) for word in shown)
         return self.result
 
     def _give_up(self) -> Arguments:

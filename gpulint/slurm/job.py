@@ -95,8 +95,12 @@ class Job(Request):
 
     @fact
     def limits(self) -> list[Limited]:
-        """The site, QOS and account whose limits bind it. Those of a partition come with each offer."""
-        return [holder for holder in (self.site_qos, self.site_account, self.site) if holder]
+        """The partitions, QOS, account and site whose caps bind it. A partition's caps replace those of the QOS."""
+        qos = self.site_qos
+        is_exempt = qos and qos.data.get("overrides-partition")
+        partitions = [] if is_exempt else [offer.partition for offer in known(self.offers) or ()]
+        is_replaced = isinstance(self.offers, Unknown) or any(p.max_gpus or p.max_cpus or p.max_nodes for p in partitions)
+        return [holder for holder in (*partitions, None if is_replaced else qos, self.site_account, self.site) if holder]
 
     @fact
     def array(self) -> Maybe[Array]:

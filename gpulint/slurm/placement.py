@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Annotated, NamedTuple
 
-from gpulint.sites.model import Gpu, Nodes, Partition
+from gpulint.sites.model import Gpu, Nodes, Partition, gpu_named
 from gpulint.slurm.constraint import Constraint
 from gpulint.things import Thing
 from gpulint.values import Duration, Maybe, Memory, Unknown, first_unknown, known
@@ -53,8 +53,10 @@ def deciding_offers(job: Job) -> Maybe[list[Offer]]:
 
 def reachable_gpus(job: Job) -> Maybe[list[Gpu]]:
     offers = job.offers
-    if job.site is None or job.wants_gpus is False:
+    if job.wants_gpus is False:
         return []
+    if job.site is None:  # a GRES type tells the model on any cluster
+        return [gpu_named(name) for name in known(job.gpu_types) or ()]
     if unknown := first_unknown(offers, job.gpu_types, job.get("constraint"), job.nodelist, job.exclude):
         return unknown
     offers = known(offers) or []

@@ -14,21 +14,24 @@ from gpulint.slurm.options import OptionTable
 from gpulint.source import Origin, Source, Span, line_end
 
 _SHEBANG = re.compile(r"\s*(?:#!|!#)[ \t]*(?:\S*/env[ \t]+(?:-\S+[ \t]+|\w+=\S*[ \t]+)*)?(?:\S*/)?(\S*)")
+_LANGUAGES = {".py": "python", ".r": "Rscript", ".pl": "perl", ".jl": "julia", ".csh": "csh", ".zsh": "zsh"}
 _TEMPLATE_NAME = re.compile(r"templ|\.(tmpl|tpl|in|j2|jinja2?|erb|mako|mustache)(\.|$)", re.IGNORECASE)
 _TEMPLATE_MARK = re.compile(r"\{\{|\{%|<%|<[A-Za-z][\w ./-]*>|@[A-Z_]+@|%\(\w+\)s")
 _LONG_STRING = re.compile(r'(?s)#[^\n]*|""".*?"""|' + r"'''.*?'''")
 
 
-def interpreter(text: str) -> str | None:
-    match = _SHEBANG.match(text, 0, 400)
-    return match[1] if match else None
+def interpreter(origin: Origin) -> str | None:
+    """The shebang's program, or else the language that the file's name implies, if that is not shell."""
+    match = _SHEBANG.match(origin.text, 0, 400)
+    extension = os.path.splitext(origin.path)[1].lower() if isinstance(origin, Source) else ""
+    return match[1] if match else _LANGUAGES.get(extension)
 
 
-def is_bash(text: str) -> bool:
+def is_bash(origin: Origin) -> bool:
     """Whether our parser is fit to read it. Most zsh is bash too, and is read for as long as it parses."""
-    name = interpreter(text)
+    name = interpreter(origin)
     if name in ("zsh", "ksh"):
-        return parse(text).error is None
+        return parse(origin.text).error is None
     return name in (None, "", "bash", "sh", "dash", "ash") or not is_known(name or "")
 
 
@@ -39,13 +42,14 @@ def is_template(origin: Origin) -> bool:
 def header_of(origin: Origin, table: OptionTable) -> Header | None:
     if not re.search(r"(?im)^.{0,9}#[ \t!]*(?:[sbatch]{3}|slurm)", origin.text):
         return None
-    return read_header(origin, table, _comment_test(origin.text), is_template(origin))
+    return read_header(origin, table, _comment_test(origin), is_template(origin))
 
 
-def _comment_test(text: str) -> Callable[[int], bool]:
-    if interpreter(text) in (None, "", "bash", "sh", "dash", "zsh", "ksh"):
+def _comment_test(origin: Origin) -> Callable[[int], bool]:
+    text = origin.text
+    if interpreter(origin) in (None, "", "bash", "sh", "dash", "zsh", "ksh"):
         return lambda offset: offset in parse(text).comments
-    is_python = "python" in (interpreter(text) or "")
+    is_python = "python" in (interpreter(origin) or "")
     comments = {match.start() for match in _LONG_STRING.finditer(text)} if is_python else set()
     first_heredoc = re.search(r"""<<|["']\s*$""", text, re.MULTILINE)
     return lambda offset: offset in comments if is_python else not first_heredoc or offset < first_heredoc.start()
@@ -71,7 +75,7 @@ def file_problems(origin: Origin) -> list[Problem]:
 
 def syntax_problem(origin: Origin) -> Problem | None:
     """What `bash -n` would refuse. A template is not shell until it is filled in."""
-    if interpreter(origin.text) not in (None, "", "bash", "sh") or not (error := parse(origin.text).error):
+    if interpreter(origin) not in (None, "", "bash", "sh") or not (error := parse(origin.text).error):
         return None
     code = re.sub(r"(?m)^[ \t]*#(?!SBATCH).*", "", origin.text)
     if is_template(origin) or (match := _TEMPLATE_MARK.search(code)):

@@ -96,6 +96,16 @@ class Step(Request):
         return shared(self.tasks, self.node_count)
 
     @fact
+    def gpus_in_all(self) -> Maybe[int]:
+        """GPUs that its own --gpus or --gpus-per-task asks for."""
+        return first_set(self.gpus_per_job, times(self.gpus_per_task, self.tasks))
+
+    @fact
+    def cpus(self) -> Maybe[int]:
+        """CPUs that it needs, at least."""
+        return times(self.cpus_per_task or 1, self.tasks)
+
+    @fact
     def gpus_on_node(self) -> Maybe[int]:
         """GPUs that it has on each node."""
         if self._is_job_itself or (self.wants_gpus is False and "gres" not in self.options):

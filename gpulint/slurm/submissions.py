@@ -65,7 +65,7 @@ class Submissions:
             self._read_trace(self._evaluate(origin, self.host._replace(environment={"0": name})), None, 0, sbatch_args)
             return
         given = read_components(sbatch_args, self.cluster.table("sbatch"))
-        given[0].is_open |= is_fragment and not origin.text.startswith("#!")
+        given[0].is_open |= is_fragment
         if not is_fragment:
             self.problems += scripts.file_problems(origin)
         count = len(self.jobs), len(self.steps), len(self.problems), len(self.traces)
@@ -86,7 +86,7 @@ class Submissions:
         return self.unwrap_others(command)
 
     def _evaluate(self, origin: Origin, host: Host, via: Span | None = None, arguments: list[Text] | None = None) -> Trace:
-        if not scripts.is_bash(origin.text):
+        if not scripts.is_bash(origin):
             return Trace(commands=[], exports=[], written={}, writes=[], exceeded=[])
         trace = evaluate(origin, host, via, arguments)
         self.exceeded += trace.exceeded
@@ -105,7 +105,7 @@ class Submissions:
                 continue
             owner = next((allocations[parent] for parent in command.parents() if parent in allocations), job)
             components = read_components(command.words[1:], self.cluster.table(command.name))
-            if has_unread_settings and any(name == "account" for name in _ALLOCATING):
+            if has_unread_settings:
                 components[0].meant.add("account")
             if command.name == "srun" and owner:
                 self._add_step(command, components, owner)
@@ -203,7 +203,7 @@ class Submissions:
                         self._add_step(inner, read_components(inner.words[1:], self.cluster.table("srun")), job)
             else:
                 self._read_trace(trace, job, depth, [])
-            is_whole = scripts.is_bash(origin.text) and parse(origin.text).error is None
+            is_whole = scripts.is_bash(origin) and parse(origin.text).error is None
             return Body(commands=trace.commands, exports=[(name, text.text) for name, text in trace.exports], is_whole=is_whole)
 
         previous, jobs = None, []

@@ -1,0 +1,43 @@
+"""`gpulint explain`."""
+
+from __future__ import annotations
+
+import sys
+from argparse import Namespace
+
+from gpulint.cli.terminal import complain, read_stdin, wants_colour
+from gpulint.comments import read_comments
+from gpulint.discovery import targets
+from gpulint.errors import GpulintError
+from gpulint.options import Options
+from gpulint.report import Style
+from gpulint.report.explanation import Entry, describe_call, describe_job, render_text
+from gpulint.report.json import dump
+from gpulint.runner import Session, errors_named
+from gpulint.shell.text import symbol_scope
+
+
+def explain(arguments: Namespace) -> int:
+    paths = arguments.paths or ["."]
+    options = Options(arguments.site, arguments.slurm_version, arguments.sbatch_args, config=arguments.config)
+    session = Session(options, read_stdin(paths))
+    jobs: list[Entry] = []
+    calls: list[Entry] = []
+    errors = []
+    for target in targets(paths):
+        try:
+            with errors_named(target.path), symbol_scope():
+                if (loaded := session.load(target)) is None:
+                    continue
+                source, linter = loaded
+                scripts = [script for script, _ in linter.read(source, read_comments(source, []))]
+                jobs += [describe_job(job, script) for script in scripts for job in script.jobs]
+                calls += [describe_call(call, scripts[0]) for call in scripts[0].calls if not call.command.context.is_speculative]
+                errors += [f"{target.path}: not fully read: {limit}" for limit in scripts[0].exceeded]
+        except GpulintError as error:
+            errors.append(str(error))
+    for message in dict.fromkeys(errors):
+        complain(message)
+    as_json = arguments.format == "json"
+    sys.stdout.write(dump({"version": 1, "jobs": jobs, "calls": calls}) if as_json else render_text(jobs, calls, Style(wants_colour())))
+    return 2 if errors else 0

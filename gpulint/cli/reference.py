@@ -1,0 +1,87 @@
+"""`gpulint sites`, `gpulint schema` and `gpulint completion`."""
+
+from __future__ import annotations
+
+import sys
+from argparse import Namespace
+
+from gpulint.cli.arguments import build_parser
+from gpulint.cli.terminal import complain
+from gpulint.config import config_format
+from gpulint.engine.format import RULE
+from gpulint.errors import GpulintError
+from gpulint.report import visible
+from gpulint.report.json import dump
+from gpulint.sites.format import SITE
+from gpulint.sites.importing import site_file
+from gpulint.sites.loading import built_in, built_in_names, load_site
+from gpulint.sites.model import Partition, Site
+from gpulint.sites.slurm_output import read_cluster
+from gpulint.values import known
+
+
+def sites(arguments: Namespace) -> int:
+    if arguments.name == "import":
+        cluster = read_cluster(arguments.folder)
+        for cause in cluster.missing:
+            complain(f"going on without {cause}")
+        sys.stdout.write(site_file(cluster, arguments.new_name))
+    elif arguments.folder or arguments.new_name:
+        raise GpulintError("--from and --name go with `gpulint sites import`")
+    elif site := arguments.name and load_site(arguments.name):
+        print(*map(visible, _description(site)), sep="\n")
+    else:
+        print(*_columns([(name, built_in(name).data.get("title", "")) for name in built_in_names()]), sep="\n")
+    return 0
+
+
+def schema(arguments: Namespace) -> int:
+    shape = {"config": config_format(), "site": SITE, "rule": RULE}[arguments.kind]
+    header = {"$schema": "https://json-schema.org/draft/2020-12/schema", "title": f"gpulint {arguments.kind} file"}
+    sys.stdout.write(dump(header | shape.json_schema()))
+    return 0
+
+
+def completion(arguments: Namespace) -> int:
+    import shtab
+
+    parser, commands = build_parser()
+    for action in (action for command in commands.values() for action in command._actions):
+        if action.metavar in ("PATH", "FILE", "DIR"):
+            action.complete = shtab.DIRECTORY if action.metavar == "DIR" else shtab.FILE  # type: ignore[attr-defined]
+    script = shtab.complete(parser, arguments.shell)
+    # `gpulint job.sh` has no command word, so bash must fall back on file names.
+    print(script.replace("complete -o filenames", "complete -o default -o filenames").replace("complete -F", "complete -o default -F"))
+    return 0
+
+
+def _description(site: Site) -> list[str]:
+    data = site.data
+    about = {
+        "source": f"{data.get('source', '')} ({data.get('date', 'undated')})".strip(),
+        "file": site.path,
+        "Slurm": data.get("slurm-version", "unknown"),
+        "GPU accounts": ", ".join(site.gpu_accounts),
+        "GPU cap": f"{site.max_gpus} per {site.cap_scope}" if site.max_gpus else "",
+        "QOS": ", ".join(f"{qos} ({qos.max_time})" if qos.max_time else qos.name for qos in site.qos.values()),
+    }
+    rows = [("partition", "time limit", "GPUs"), *(_partition_row(partition) for partition in site.partitions.values())]
+    title = f"{site.name}: {data['title']}" if "title" in data else site.name
+    return [title, "", *_columns([(key, value) for key, value in about.items() if value]), "", *_columns(rows)]
+
+
+def _partition_row(partition: Partition) -> tuple[str, str, str]:
+    name = partition.name + (" (default)" if partition.name == partition.site.default_partition else "")
+    if partition.is_retired:
+        return name, "retired", ""
+    kinds: dict[tuple[str, int], int] = {}
+    for nodes in partition.nodes:
+        for kind in nodes.gpus.items():
+            kinds[kind] = kinds.get(kind, 0) + nodes.count
+    gpus = ", ".join(f"{nodes} x {count} {model}" for (model, count), nodes in kinds.items())
+    return name, str(known(partition.max_time) or "unknown"), gpus or ("none" if partition.has_gpus is False else "unknown")
+
+
+def _columns(rows: list[tuple[str, ...]]) -> list[str]:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return ["  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip() for row in rows]

@@ -1,0 +1,45 @@
+"""Colour, complaints, progress and standard input."""
+
+from __future__ import annotations
+
+import os
+import sys
+import time
+
+from gpulint import limits
+from gpulint.report import visible
+
+_QUIET_SECONDS = 0.5
+
+
+def wants_colour() -> bool:
+    return sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+
+
+def complain(message: str) -> None:
+    print(f"gpulint: {visible(message)}", file=sys.stderr)
+
+
+def read_stdin(paths: list[str]) -> bytes | None:
+    return sys.stdin.buffer.read(limits.FILE_BYTES + 1) if "-" in paths and sys.stdin else None
+
+
+class Progress:
+    """A counter on a terminal's standard error, once a run has taken long enough to wonder about."""
+
+    def __init__(self) -> None:
+        self.is_wanted = sys.stderr.isatty() and os.environ.get("TERM") != "dumb"
+        self.is_shown = False
+        self.due = time.monotonic() + _QUIET_SECONDS
+
+    def __call__(self, done: int, total: int) -> None:
+        if self.is_wanted and time.monotonic() >= self.due:
+            print(f"\rchecking {done}/{total} files", end="", file=sys.stderr, flush=True)
+            self.is_shown, self.due = True, time.monotonic() + 0.1
+
+    def __enter__(self) -> Progress:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self.is_shown:
+            print("\r\x1b[K", end="", file=sys.stderr, flush=True)

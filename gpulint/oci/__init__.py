@@ -1,0 +1,1 @@
+"""OCI CLI calls, and where their ids and sizes come from."""

@@ -1,0 +1,1 @@
+"""Reads the Python that a job launches. It is parsed, never imported."""

@@ -1,0 +1,22 @@
+"""Output formats, one to a module. Each has `render(report, style) -> str`."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+_CONTROL = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u200b-\u200f\u2028-\u202e\u2060-\u2069\ufeff\ud800-\udfff\ufffe\uffff]")
+
+
+class Style(NamedTuple):
+    colour: bool = False
+    verbose: bool = False
+    rule_paths: tuple[str, ...] = ()
+
+    def paint(self, text: str, code: str) -> str:
+        return f"\x1b[{code}m{text}\x1b[0m" if self.colour else text
+
+
+def visible(text: str) -> str:
+    """Users' text with control and invisible characters spelt out, so that none can act on a terminal."""
+    return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)

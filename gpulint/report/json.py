@@ -1,0 +1,38 @@
+"""gpulint's own JSON. Fields may be added; none is removed or changed."""
+
+from __future__ import annotations
+
+import json
+from typing import Any
+
+from gpulint.findings import Finding, Location, Report
+from gpulint.report import Style
+
+
+def dump(data: Any) -> str:
+    return json.dumps(data, indent=2).replace("\x7f", "\\u007f") + "\n"
+
+
+def render(report: Report, style: Style) -> str:
+    data = {
+        "version": 1,
+        "files": report.files,
+        "undecided": report.undecided,
+        "findings": [_finding(finding) for finding in report.findings],
+        "errors": report.errors,
+    }
+    doubts = [doubt._asdict() for result in report.results for doubt in result.doubts]
+    return dump(data | ({"undecided_reasons": doubts} if style.verbose else {}))
+
+
+def _finding(finding: Finding) -> dict[str, Any]:
+    return {
+        **{name: getattr(finding, name) for name in ("rule", "severity", "effect", "message", "help")},
+        **_location(finding.location),
+        "related": [{"label": label, **_location(location)} for location, label in finding.related],
+        "fix": finding.fix and ("safe" if finding.fix.is_safe else "unsafe"),
+    }
+
+
+def _location(location: Location) -> dict[str, Any]:
+    return {name: value for name, value in location._asdict().items() if name != "text"}

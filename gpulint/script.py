@@ -1,0 +1,98 @@
+"""One checked file, read into the facts that rules start from."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import Annotated
+
+from gpulint.comments import Ignore
+from gpulint.markdown import code_blocks
+from gpulint.oci.calls import Call
+from gpulint.problems import Problem
+from gpulint.python.program import Module
+from gpulint.shell.commands import Command
+from gpulint.shell.files import Files
+from gpulint.shell.text import Text
+from gpulint.sites.model import Site
+from gpulint.slurm.job import Job
+from gpulint.slurm.options import Releases
+from gpulint.slurm.scripts import syntax_problem
+from gpulint.slurm.steps import Step
+from gpulint.slurm.submissions import Cluster, Submissions
+from gpulint.source import Origin, Source
+from gpulint.things import Thing, fact
+from gpulint.workload.workload import Workload
+from gpulint.workload.wrappers import unwrap
+
+_ABSENT_FROM_FRAGMENTS = ("oci-missing-option", "late", "missing-shebang")
+
+
+class Script(Thing):
+    """The names that every rule can use."""
+
+    site: Annotated[Site | None, "The site, if one was chosen or recognised."]
+    jobs: Annotated[list[Job], "The file's jobs."]
+    steps: Annotated[list[Step], "The `srun` steps inside them."]
+    calls: Annotated[list[Call], "Its OCI CLI calls."]
+    commands: Annotated[list[Command], "Every command in it, inside a job or not."]
+    problems: Annotated[list[Problem], "What its readers found malformed."]
+    ignores: Annotated[list[Ignore], "Its ignore comments."]
+    source: Source
+    files: Files
+    exceeded: list[str]
+
+    @fact
+    def workloads(self) -> list[Workload]:
+        """What each job runs."""
+        loaded: dict[str, Module] = {}
+        steps: dict[Job, list[Step]] = {job: [] for job in self.jobs}
+        for step in self.steps:
+            steps[step.job].append(step)
+        return [Workload(job=job, steps=own, files=self.files, loaded=loaded) for job, own in steps.items()]
+
+    def keep_jobs(self, jobs: list[Job]) -> None:
+        self.jobs = jobs
+        self.steps = [step for step in self.steps if step.job in jobs]
+
+
+def read_script(source: Source, site: Site | None, version: str | None, sbatch_args: list[Text], is_markdown: bool) -> Script:
+    files = Files(source)
+    releases = Releases.of(version or (site.data.get("slurm-version") if site else None))
+    has_oci = re.search(r"\boci\b", source.text) is not None
+    slurm = Submissions(files, Cluster(site, releases), unwrap, repeats_loops=has_oci)
+    calls: list[Call] = []
+    problems: list[Problem] = []
+    for origin, is_fragment in _parts(source, is_markdown):
+        jobs, traces = len(slurm.jobs), len(slurm.traces)
+        slurm.read(origin, sbatch_args, is_fragment=is_fragment)
+        found, slurm.problems = slurm.problems, []
+        for trace in slurm.traces[traces:] if has_oci else ():
+            from gpulint.oci.history import read_calls
+
+            new_calls, new_problems = read_calls(trace.commands, files)
+            calls, found = calls + new_calls, found + new_problems
+        is_ours = len(slurm.jobs) > jobs or calls or re.search(r"(?m)^[^#\n]*(?<![\w./-])(sbatch|srun|salloc|oci) ", origin.text)
+        if is_ours and not is_fragment and (problem := syntax_problem(origin)):
+            found.append(problem)
+        problems += [problem for problem in found if not (is_fragment and problem.kind in _ABSENT_FROM_FRAGMENTS)]
+    return Script(
+        site=site,
+        jobs=slurm.jobs,
+        steps=slurm.steps,
+        calls=calls,
+        commands=[command for trace in slurm.traces for command in trace.commands],
+        problems=problems,
+        ignores=[],
+        source=source,
+        files=files,
+        exceeded=list(dict.fromkeys(slurm.exceeded)),
+    )
+
+
+def _parts(source: Source, is_markdown: bool) -> Iterator[tuple[Origin, bool]]:
+    """The scripts in a file, and whether each is a mere fragment of one."""
+    if not is_markdown:
+        yield source, False
+    for block in code_blocks(source) if is_markdown else ():
+        yield block, not (block.text.startswith("#!") and re.search(r"(?m)^[ \t]*[^#\s.]", block.text))

@@ -1,0 +1,1 @@
+"""What a job launches: wrappers, launchers, programs, modules and frameworks."""

@@ -1,0 +1,127 @@
+"""Evidence that a job uses PyTorch, TensorFlow or JAX, and of which version."""
+
+from __future__ import annotations
+
+import os.path
+import re
+from collections.abc import Callable, Iterator
+from typing import Annotated, Any
+
+from gpulint.shell.commands import Command
+from gpulint.shell.files import Files
+from gpulint.shell.text import Text, show
+from gpulint.source import Span
+from gpulint.tables import table
+from gpulint.things import Thing
+from gpulint.values import Version
+from gpulint.workload.modules import loaded_modules
+from gpulint.workload.programs import Run
+from gpulint.workload.wrappers import read_wrapper
+
+_VERSION = r"[0-9]{1,4}(?:\.[0-9]{1,4}){0,2}"
+_FIRST_NGC_YEAR = 17  # NVIDIA's images are tagged YY.MM
+
+
+class Framework(Thing):
+    """A sign that the job uses a framework."""
+
+    name: Annotated[str, "`PyTorch`, `TensorFlow` or `JAX`."]
+    is_modern: Annotated[bool, "Nothing pins it to a version that runs on old GPUs."] = True
+    is_versioned: bool = False
+    locate: Callable[[], Span]
+
+    def place(self, name: str | None = None) -> Span:
+        return self.locate()
+
+
+def find_frameworks(commands: list[Command], runs: list[Run], files: Files) -> list[Framework]:
+    signs = [sign for run in runs for sign in _in_program(run)]
+    signs += [sign for text in _environment_names(commands, runs) for sign in _in_name(text)]
+    signs += [sign for command in commands for sign in _in_install(command)]
+    folders = {files.home, files.root, *(run.program.main.folder for run in runs if run.program and run.program.main.folder)}
+    found = []
+    for name, spec in table("frameworks")["frameworks"].items():
+        own = [sign for sign in signs if sign.name == name]
+        versioned = [sign for sign in own if sign.is_versioned]
+        if own:
+            is_modern = any(sign.is_modern for sign in versioned) if versioned else not _is_pinned_old(spec, folders, files)
+            found.append(Framework(name=name, is_modern=is_modern, locate=own[0].locate))
+    return found
+
+
+def framework_of(module: str) -> str | None:
+    frameworks = table("frameworks")["frameworks"]
+    return next((name for name, spec in frameworks.items() if module.partition(".")[0] in spec["imports"]), None)
+
+
+def _in_program(run: Run) -> Iterator[Framework]:
+    call = run.python_call
+    name = run.launcher.spec.get("framework") if run.launcher else framework_of(call.target.text) if call and call.kind == "module" else None
+    if name:
+        yield Framework(name=name, locate=lambda: run.span)
+    for item in run.program.imports() if run.program else ():
+        if name := framework_of(item.name):
+            yield Framework(name=name, locate=item.span)
+            return
+
+
+def _environment_names(commands: list[Command], runs: list[Run]) -> Iterator[Text]:
+    for command in commands:
+        words = command.words
+        yield from loaded_modules(command)
+        if command.name in ("source", ".", "conda", "mamba", "micromamba", "workon") and "activate" in command.text + "activate" * (command.name == "workon"):
+            yield from words[1:]
+        elif command.name in ("srun", "shifter"):
+            yield from (word for before, word in zip(words, words[1:], strict=False) if "image" in before.text[-5:] or "-image=" in word.text)
+        elif wrapping := read_wrapper(command):
+            yield from filter(None, map(wrapping.options.get, wrapping.spec.get("environment", ())))
+            yield from wrapping.operands if "container" in wrapping.spec else ()
+    yield from (run.command.words[0] for run in runs if run.python_call and "/bin/" in run.command.words[0].text)
+    yield from (setting.text for run in runs[:1] if (setting := run.job.options.get("container-image")) and setting.text)
+
+
+def _in_name(text: Text) -> Iterator[Framework]:
+    for name, spec in table("frameworks")["frameworks"].items():
+        matches = re.finditer(rf"(?<![a-z])(?:{spec['names']})(?:env|gpu)?(?![a-z])(?:[-_/:=v]{{0,2}}({_VERSION}))?", text.text, re.IGNORECASE)
+        for match in matches:
+            version = match[1] if match[1] and ("." in match[1] or len(match[1]) == 1) else None
+            is_vague = version is not None and "." not in version and spec.get("modern", "").startswith(f"{version}.1")
+            yield _sign(name, spec, None if is_vague else version, text)
+
+
+def _sign(name: str, spec: dict[str, Any], version: str | None, text: Text) -> Framework:
+    sign = Framework(name=name, locate=lambda: text.place)
+    if version and "modern" in spec:
+        is_ngc = Version(version) >= Version(str(_FIRST_NGC_YEAR))
+        sign.is_versioned, sign.is_modern = True, Version(version) >= Version(spec["ngc" if is_ngc else "modern"])
+    return sign
+
+
+def _in_install(command: Command) -> Iterator[Framework]:
+    if re.search(r"^\S*(pip\d?|conda|mamba|uv|pixi|python[\d.]*) (\S+ ){0,3}(install|add|create) ", command.text):
+        for word in command.words[2:]:
+            package = re.match(r"[\w-]*", word.text)[0].lower()  # type: ignore[index]
+            for name, spec in table("frameworks")["frameworks"].items():
+                if package in spec["packages"]:
+                    is_old = _pins_old(spec, show(word.text))
+                    yield Framework(name=name, is_versioned=is_old or "==" in word.text, is_modern=not is_old, locate=lambda word=word: word.place)  # type: ignore[misc]
+                elif package.replace("-", "_") in spec["imports"]:
+                    yield _sign(name, spec, None, word)
+
+
+def _pins_old(spec: dict[str, Any], text: str) -> bool:
+    """Whether a requirement, in pip's, conda's or Poetry's syntax, keeps the framework below its modern version."""
+    names = "|".join(spec["packages"])
+    for match in re.finditer(rf"(?im)^[^#\n]*?(?<![\w.-])(?:{names})(?:\[\w[\w,-]*\])?(?![\w-])([ \t=<>~!^\"'][^#;\n]*)", text):
+        requirement = re.split(r"[\"'],|[\"']\]", match[1])[0]
+        for operator, version in re.findall(rf"(<=?|>=?|!=|~=|\^|=+)[ \t\"']*(?:[\^~])?({_VERSION})", requirement):
+            bound, modern = Version(version), Version(spec.get("modern", "0"))
+            is_loose = operator in ("~=", "^") and version.count(".") < 2 and bound[:1] == modern[:1]
+            if operator[0] not in ">!" and not is_loose and (bound <= modern if operator == "<" else bound < modern):
+                return True
+    return False
+
+
+def _is_pinned_old(spec: dict[str, Any], folders: set[str], files: Files) -> bool:
+    paths = [os.path.join(folder, name) for folder in folders for name in table("frameworks")["pin-files"]]
+    return any(_pins_old(spec, source.text) for path in paths if (source := files.read_real(path, 2**18)))

@@ -1,0 +1,197 @@
+"""Everything that one job runs, as rules see it."""
+
+from __future__ import annotations
+
+import re
+import sys
+from typing import Annotated
+
+from gpulint.python.program import Module, Program
+from gpulint.shell.commands import Command
+from gpulint.shell.execution import is_setup_file
+from gpulint.shell.files import Files
+from gpulint.shell.text import is_known
+from gpulint.sites.model import Partition, matches
+from gpulint.slurm.job import Job
+from gpulint.slurm.steps import Step
+from gpulint.source import Span
+from gpulint.tables import table
+from gpulint.things import Thing, fact, lazy
+from gpulint.values import Maybe, Unknown, known
+from gpulint.workload import demands, variables
+from gpulint.workload.demands import Demand
+from gpulint.workload.frameworks import Framework, find_frameworks, framework_of
+from gpulint.workload.launches import Launch, find_launches
+from gpulint.workload.modules import ModuleLoad, find_loads, loaded_modules
+from gpulint.workload.programs import Run
+from gpulint.workload.variables import Use
+
+_MOST_RUNS = 200
+
+
+class Container(Thing):
+    """An Apptainer or Singularity container round a program."""
+
+    run: Annotated[Run, "The program."]
+    name: Annotated[str, "`apptainer` or `singularity`."]
+    passes_gpus: Annotated[Maybe[bool], "It is given the host's GPU driver."]
+    span: Span
+
+
+class Workload(Thing):
+    """What one job runs."""
+
+    job: Annotated[Job, "The job."]
+    steps: list[Step]
+    files: Files
+    loaded: dict[str, Module]
+
+    @property
+    def subject(self) -> Thing:
+        return self.job
+
+    @property
+    def span(self) -> Span:
+        return self.job.span
+
+    @fact
+    def runs(self) -> list[Run]:
+        """Its programs, less shell utilities."""
+        steps = {step.command: step for step in self.steps}
+        utilities = table("frameworks")["cpu-only-commands"]
+        commands = [
+            command
+            for command in self.job.commands
+            if not (command.is_followed or command.context.is_speculative or command.name in utilities or _is_setup(command))
+        ]
+        return [
+            Run(job=self.job, command=command, step=next(filter(None, map(steps.get, command.parents())), None), files=self.files, loaded=self.loaded)
+            for command in commands[:_MOST_RUNS]
+        ]
+
+    @fact
+    def launches(self) -> list[Launch]:
+        """Its launchers."""
+        return [launch for run in self.runs for launch in find_launches(run)]
+
+    @fact
+    def reaches_other_nodes(self) -> bool:
+        """It uses ssh or the like, or leaves an srun in the background, so other nodes may be served unseen."""
+        remote = table("frameworks")["remote-commands"]
+        return any(c.name in remote or (c.name == "srun" and c.context.in_background) for c in self.job.commands)
+
+    @fact
+    def frameworks(self) -> list[Framework]:
+        """The frameworks that it uses."""
+        return find_frameworks(self.job.commands, self.runs, self.files)
+
+    @fact
+    def unread_python(self) -> list[Run]:
+        """Its Python programs that are missing or cannot be parsed."""
+        runs = [run for run in self.runs if run.python_call and not _is_cpu_module(run)]
+        return [run for run in runs if run.program is None or not run.program.is_readable]
+
+    @fact
+    def is_cpu_only(self) -> Maybe[bool]:
+        """It runs Python, and all that it runs can be read and never touches a GPU."""
+        if not self.job.body.is_whole or not self.runs:
+            return False
+        for run in self.runs:
+            if run.launcher or run.program is None:
+                return False if run.launcher else Unknown(f"{run.name} may use a GPU")
+        return all(_is_cpu_only(run.program) for run in self.runs if run.program)
+
+    @fact
+    def gpu_needs(self) -> list[Demand]:
+        """What in its Python fails without a GPU."""
+        return [need for run in self.runs if not run.command.context.arms and (need := demands.gpu_need(run))]
+
+    @fact
+    def devices(self) -> list[Demand]:
+        """The GPUs that its programs pick by number."""
+        by_run = {launch.run: launch for launch in self.launches}
+        return [demand for run in self.runs for demand in demands.devices(run, by_run.get(run))]
+
+    @fact
+    def workers(self) -> list[Demand]:
+        """The threads and data-loading workers that its programs start."""
+        return [demand for run in self.runs for demand in demands.workers(run)]
+
+    @fact
+    def gpu_features(self) -> list[Demand]:
+        """The GPU features that its programs use."""
+        return [demand for run in self.runs for demand in demands.features(run)]
+
+    @fact
+    def gpu_containers(self) -> list[Container]:
+        """The containers in which it runs GPU code."""
+        found = []
+        for run in self.runs:
+            for command, wrapping in run.wrappers:
+                spec = wrapping.spec.get("container")
+                if spec is None:
+                    continue
+                passes: Maybe[bool] = bool(wrapping.options.keys() & spec["switches"] or any(map(command.variable, spec["variables"])))
+                if not passes and (wrapping.is_open or re.search(table("frameworks")["other-vendors"], self.files.script.text, re.IGNORECASE)):
+                    passes = Unknown("the container may get its GPUs another way")
+                if passes is not True and _is_gpu_code(run, command, self.files):
+                    found.append(Container(run=run, name=command.name, passes_gpus=passes, span=command.words[0].place))
+        return found
+
+    @lazy
+    def _partition(self) -> Partition | None:
+        partitions = known(self.job.partitions) or []
+        return partitions[0] if len(partitions) == 1 else None
+
+    @fact
+    def modules(self) -> list[ModuleLoad]:
+        """The modules that it loads."""
+        return find_loads(self.job, self._partition, {run.command for run in self.runs if run.name not in ("source", ".")})
+
+    @fact
+    def runs_off_path(self) -> list[Run]:
+        """Its bare uses of programs that the site does not put on PATH, before anything that may have put them there."""
+        tools = self._partition.tools_off_path if self._partition else {}
+        setups = [c.number for c in self.job.commands if tools and (loaded_modules(c) or c.name in ("source", ".", "conda"))]
+        return [
+            run
+            for run in (self.runs if tools else ())
+            if run.command.words[0].text in tools and not (run.wrappers or run.command.variable("PATH")) and run.command.number < min(setups, default=2**31)
+        ]
+
+    @fact
+    def unset_variables(self) -> list[Use]:
+        """Its uses of `SLURM_*` variables that none of its options sets."""
+        return list(variables.unset_variables(self.job))
+
+    @fact
+    def spool_paths(self) -> list[Use]:
+        """Its paths that start from `$0`, which is Slurm's copy of the script."""
+        return list(variables.spool_paths(self.job))
+
+
+def _is_setup(command: Command) -> bool:
+    return command.name in ("source", ".") and any(is_setup_file(word.text) for word in command.words[1:2])
+
+
+def _is_cpu_module(run: Run) -> bool:
+    call = run.python_call
+    return call is not None and call.kind == "module" and call.target.text in ("pip", "venv", "ensurepip", "site")
+
+
+def _is_cpu_only(program: Program) -> bool:
+    names = table("frameworks")
+    if re.search(r"torch|tensorflow|jax|cuda|gpu", program.main.text, re.IGNORECASE) or not is_known(program.main.origin.text):
+        return False
+    for item in program.imports():
+        package = item.name.partition(".")[0]
+        if package in names["starts-other-code"] or not (package in sys.stdlib_module_names or package in names["cpu-only-imports"]):
+            return False
+    return not any(matches(call.name, names["starts-other-code"]) for call in program.calls())
+
+
+def _is_gpu_code(run: Run, container: Command, files: Files) -> bool:
+    if run.launcher or run.program is None:
+        return bool(run.launcher or (run.python_call and find_frameworks([container], [], files)))
+    imports = (item.name for item in run.program.imports())
+    return any(framework_of(name) or name.partition(".")[0] in table("frameworks")["gpu-only-imports"] for name in imports)

@@ -1,0 +1,12 @@
+id: oci-direct-launch
+severity: error
+effect: rejected
+summary: An instance of a GB200 or GB300 shape is launched directly.
+for: {call: calls}
+when: call.fabric_shape
+at: "call.places['shape'] or call"
+message: "{call.fabric_shape} hosts are on a GPU memory fabric, where instances cannot be launched directly"
+help: "create a GPU memory cluster, which launches them: oci compute compute-gpu-memory-cluster create ..."
+examples:
+  - bad: oci compute instance launch --shape BM.GPU.GB200.4
+  - good: oci compute instance launch --shape BM.GPU.B200.8

@@ -1,0 +1,36 @@
+id: oci-incremental-scaling
+severity: error
+effect: broken
+summary: A GPU memory cluster is grown step by step.
+details: >-
+  The NVLink partition is sized once, when the cluster is created, for its targetSize if it has one and else for its
+  size. Growth within that, a retry, and replacing a terminated host are fine.
+superseded-by: [oci-size-as-increment, oci-size-exceeds-fabric]
+for: {call: calls}
+let: {amount: call.amount}
+when: call.group == 'compute-gpu-memory-cluster' and call.verb == 'update'
+at: call.size
+help: >-
+  create the cluster with --size set to the fabric's available-host-count, or with the largest size ever wanted as
+  targetSize in --gpu-memory-cluster-scale-config; one that is too small must be deleted and created again
+cases:
+  - when: call.above_ceiling > 0
+    also: {sized here: call.ceiling}
+    message: "this grows the cluster to {amount}, but its NVLink partition stays sized for {call.ceiling}"
+  - when: [call.previous.verb == 'update', call.growth > call.terminated, not known(call.above_ceiling) <= 0, not call.creation.target]
+    also: {the step before: call.previous.amount}
+    message: "this grows the cluster in steps, but its NVLink partition stays sized as it was created"
+  - when:
+      - amount.current > 1 or amount.current == 1 and (amount.constant > call.terminated or amount.other > 0 and not call.terminated)
+      - not amount.available and not amount.total
+      - not call.creation.target and not call.target
+    message: "this adds to the cluster's current size, but its NVLink partition stays sized as it was created"
+examples:
+  - bad: |
+      for size in 6 12 18; do
+        oci compute compute-gpu-memory-cluster update --compute-gpu-memory-cluster-id "$ID" --size "$size"
+      done
+  - good: |
+      for attempt in 1 2 3; do
+        oci compute compute-gpu-memory-cluster update --compute-gpu-memory-cluster-id "$ID" --size 18 && break
+      done

@@ -1,0 +1,15 @@
+id: oci-invalid-value
+severity: error
+effect: rejected
+summary: An option has a value that the CLI refuses.
+for: {problem: problems}
+cases:
+  - when: problem.kind == 'oci-invalid-value'
+    message: "the CLI refuses `{problem.value}` for {problem.option}"
+    help: "{problem.option} takes {problem.detail}"
+  - when: problem.kind == 'oci-missing-value'
+    message: "{problem.option} has no value, so the CLI refuses the call"
+    help: "write {problem.option} VALUE"
+examples:
+  - bad: oci compute compute-gpu-memory-cluster update --size all
+  - good: oci compute compute-gpu-memory-cluster update --wait-for-state active

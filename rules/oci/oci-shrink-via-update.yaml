@@ -1,0 +1,20 @@
+id: oci-shrink-via-update
+severity: warning
+effect: broken
+summary: An update lowers a cluster's size.
+superseded-by: [oci-size-as-increment]
+for: {call: calls}
+let: {amount: call.amount}
+when:
+  - call.group == 'compute-gpu-memory-cluster' and call.verb == 'update'
+  - call.growth + call.terminated < 0 or amount.current == 1 and amount.constant + call.terminated < 0 and not amount.available or 0 < amount.current < 1
+  - not call.may_downsize
+at: call.size
+also: {the size before: call.previous.amount}
+message: a lower --size does not remove hosts from a GPU memory cluster
+help: "terminate the hosts instead: oci compute instance terminate --instance-id ..."
+examples:
+  - bad: |
+      id=$(oci compute compute-gpu-memory-cluster create --size 18 --query data.id --raw-output)
+      oci compute compute-gpu-memory-cluster update --compute-gpu-memory-cluster-id "$id" --size 16
+  - good: oci compute instance terminate --instance-id "$HOST"

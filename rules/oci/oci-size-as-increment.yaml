@@ -1,0 +1,19 @@
+id: oci-size-as-increment
+severity: error
+effect: broken
+summary: An update is given the number of hosts to add, where the total belongs.
+for: {call: calls}
+let: {amount: call.amount}
+when: call.group == 'compute-gpu-memory-cluster' and call.verb == 'update'
+at: call.size
+help: give the total number of hosts that the cluster should have
+cases:
+  - when: call.sign
+    message: "--size is a total, not a change: the CLI sends this as plain {amount.constant if known(amount.is_constant) else None}"
+  - when: amount.current < 0
+    message: this is the number of hosts that are missing, but --size is the total
+  - when: [amount.available > 0, not amount.current and not amount.other and not amount.constant, call.reads_spare_hosts]
+    message: available-host-count counts only the spare hosts, but --size is the total
+examples:
+  - bad: oci compute compute-gpu-memory-cluster update --compute-gpu-memory-cluster-id "$ID" --size +2
+  - good: oci compute compute-gpu-memory-cluster update --compute-gpu-memory-cluster-id "$ID" --size 18

@@ -1,0 +1,23 @@
+id: oci-size-exceeds-fabric
+severity: error
+effect: rejected
+summary: One cluster, or several on one fabric, ask for more hosts than a fabric has.
+superseded-by: [oci-fabric-shared-compute-cluster]
+for: {call: calls}
+let: {total: call.size + sum(other.size for other in call.neighbours)}
+when: call.group == 'compute-gpu-memory-cluster'
+help: "sizes count hosts, not GPUs; beyond {call.hosts_per_fabric}, create one cluster on each fabric"
+cases:
+  - when: call.size > call.hosts_per_fabric
+    at: call.size
+    message: "a fabric has at most {call.hosts_per_fabric} hosts, but this asks for {call.size}"
+  - when: [known(call.target.is_constant), call.target.constant > call.hosts_per_fabric, not known(call.size) > call.hosts_per_fabric]
+    at: call.target
+    message: "a fabric has at most {call.hosts_per_fabric} hosts, but targetSize is {call.target}"
+  - when: [call.neighbours, total > call.hosts_per_fabric]
+    at: call.size
+    also: {on the same fabric: first(call.neighbours).amount}
+    message: "a fabric has at most {call.hosts_per_fabric} hosts, but its clusters now ask for {total}"
+examples:
+  - bad: oci compute compute-gpu-memory-cluster create --size 72
+  - good: oci compute-management instance-pool create --size 72

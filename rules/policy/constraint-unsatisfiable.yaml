@@ -1,0 +1,31 @@
+id: constraint-unsatisfiable
+severity: error
+effect: rejected
+summary: No node meets the job's constraint and node lists.
+superseded-by: [unknown-node, conflicting-options]
+cases:
+  - for: {job: jobs, feature: job.features}
+    when: ["'features' in site.complete", feature not in site.features]
+    at: "job.options['constraint']"
+    message: "no node of {site} has the feature `{feature}`, so the job is refused"
+    help: "{'write ' + nearest(feature, site.features) if nearest(feature, site.features) else 'the features are: ' + (join(', ', site.features) or 'none')}"
+  - for: {job: jobs, feature: job.preferred_features}
+    when: ["'features' in site.complete", feature not in site.features]
+    at: "job.options['prefer']"
+    message: "no node of {site} has the feature `{feature}`, so the job is refused"
+    help: "the features are: {join(', ', site.features) or 'none'}"
+  - for: {job: jobs, offer: job.offers}
+    let: {limits: "[known(job.options[name]) for name in ['constraint', 'nodelist', 'exclude'] if known(job.options[name])]"}
+    when: offer.matching_nodes == 0
+    at: first(limits)
+    message: "no node of {offer.partition} meets {join(' and ', limits) or 'the request'}, so this job cannot run there"
+    help: "relax that, or use a partition whose nodes meet it{'; the GPUs here are ' + join(', ', offer.gpu_types) if offer.gpu_types else ''}"
+  - for: {job: jobs, offer: job.offers}
+    when: not offer.fits_hardware
+    at: "first([known(job.options[name]) for name in ['tmp', 'threads-per-core', 'cores-per-socket', 'sockets-per-node']])"
+    message: "no node of {offer.partition} has the sockets, cores, threads or temporary disk that this job asks for"
+    help: ask for less, or drop the option
+examples:
+  - {site: bmrc, bad: "salloc -p gpu_a100_80gb --gres gpu:1 --constraint v100"}
+  - {site: bmrc, bad: "salloc -p gpu_a100_80gb --gres gpu:1 --nodelist compg009"}
+  - {site: bmrc, good: "salloc -p gpu_a100_80gb --gres gpu:1 --constraint 'flash&a100'"}

@@ -1,0 +1,20 @@
+id: cpus-per-gpu-unbalanced
+severity: note
+effect: waste
+summary: The job asks for over twice, or under a quarter of, the advised CPUs for each GPU.
+superseded-by: [cpus-over-node, gpus-over-node, gpus-over-cap]
+for: {job: jobs, offer: job.offers}
+let:
+  advised: offer.partition.advised_cpus_per_gpu
+  each: job.least_cpus_per_node / job.gpus_on_node
+when: [advised, job.sets_cpus, not job.is_exclusive]
+at: job.cpus
+help: "ask for about {advised * job.gpus_on_node} CPUs a node, which is {advised} for each GPU"
+cases:
+  - when: each > 2 * advised
+    message: "{each} CPUs for each GPU leave too few for the node's other GPUs"
+  - when: each < advised / 4
+    message: "{count(each, 'CPU')} for each GPU may be too few to keep it busy"
+examples:
+  - {site: phoebe, bad: "salloc -p rocky10 --gres gpu:1 -c 48"}
+  - {site: phoebe, good: "salloc -p rocky10 --gres gpu:2 -c 16"}

@@ -1,0 +1,14 @@
+id: gpus-over-cap
+severity: error
+effect: rejected
+summary: One job asks for more GPUs than a project, user or partition may hold.
+details: GPUs are counted over all nodes. The tasks of an array just queue, so each counts alone.
+for: {job: jobs, cap: job.limits}
+when: job.gpus > cap.max_gpus
+at: job.gpus
+message: "{cap} allows a {cap.cap_scope} {count(cap.max_gpus, 'GPU')} at a time, but this job asks for {job.gpus}, so it never starts"
+help: "ask for at most {cap.max_gpus} over all nodes; --gres counts GPUs on each node"
+examples:
+  - {site: phoebe, bad: "salloc -p rocky10 -N 3 --gres gpu:8"}
+  - {site: bmrc, bad: "salloc -p gpu_interactive --gres gpu:2"}
+  - {site: phoebe, good: "salloc -p rocky10 -N 2 --gres gpu:8"}

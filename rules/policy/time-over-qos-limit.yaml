@@ -1,0 +1,20 @@
+id: time-over-qos-limit
+severity: error
+effect: rejected
+summary: The time limit is longer than the QOS allows.
+for: {job: jobs}
+let:
+  cap: job.site_qos.max_time
+  fitting: "[qos for qos in values(site.qos) if qos.boost and job.time <= qos.max_time]"
+  best: "first(qos.name for qos in fitting if qos.boost == max(other.boost for other in fitting))"
+when: job.time > cap
+at: job.time
+message: "{job.site_qos} allows {cap}, but this job asks for {job.time}, so it never starts"
+help: "shorten --time, or {'use --qos ' + best if best else 'drop --qos' if job.qos else 'name a QOS that allows more'}"
+fix: {when: best, edits: {set: job, option: qos, with: "{best}"}}
+examples:
+  - site: bmrc
+    bad: "sbatch --qos gpu_bmrc_4hr -t 6:00:00 --wrap true"
+    fixed: "sbatch --qos gpu_bmrc_24hr -t 6:00:00 --wrap true"
+  - {site: bmrc, good: "sbatch --qos gpu_bmrc_4hr -t 4:00:00 --wrap true"}
+  - {site: bmrc, undecided: 'sbatch --qos gpu_bmrc_4hr -t "$T" --wrap true'}

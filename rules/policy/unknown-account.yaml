@@ -1,0 +1,13 @@
+id: unknown-account
+severity: error
+effect: rejected
+summary: The site has no such account.
+for: {job: jobs}
+let: {meant: "nearest(job.account, site.accounts)"}
+when: ["'accounts' in site.complete", job.account, job.account not in site.accounts]
+at: job.account
+message: "{site} has no account `{job.account}`, so the job is refused"
+help: "{'write ' + meant if meant else 'sacctmgr show assoc user=$USER lists yours'}"
+examples:
+  - {site: ../example-site.yaml, bad: "salloc -A phisics"}
+  - {site: ../example-site.yaml, good: "salloc -A physics"}

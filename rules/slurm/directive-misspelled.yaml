@@ -1,0 +1,17 @@
+id: directive-misspelled
+severity: warning
+effect: broken
+summary: A directive is indented or misspelt, so sbatch takes it for a comment.
+details: "`##SBATCH`, and `# SBATCH` among live directives, are taken to be switched off on purpose."
+for: {problem: problems}
+help: "start the line with #SBATCH, or with ##SBATCH to switch it off"
+fix: {edits: {replace: problem.target, with: "#SBATCH"}}
+cases:
+  - when: problem.kind == 'indented'
+    message: sbatch ignores an indented directive
+  - when: problem.kind == 'misspelled'
+    message: "sbatch takes `{problem.value}` for a comment, and ignores this line"
+examples:
+  - {bad: "#!/bin/bash\n#SBTACH --mem=8G\n", fixed: "#!/bin/bash\n#SBATCH --mem=8G\n"}
+  - bad: "#!/bin/bash\n  #SBATCH --mem=8G\n"
+  - good: "#!/bin/bash\n#SBATCH --time=10\n# SBATCH --mem=8G\n"

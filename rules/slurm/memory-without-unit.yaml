@@ -1,0 +1,12 @@
+id: memory-without-unit
+severity: warning
+effect: broken
+summary: A small memory size has no unit, so it is megabytes.
+for: {job: jobs, option: job.memory_options}
+let: {amount: number(known(option.value))}
+when: 0 < amount <= 512
+message: "without a unit this is {amount} megabytes, and the job is killed if it uses more"
+help: "write --{option.name}={amount}G, or {amount}M if megabytes are meant"
+examples:
+  - bad: "#!/bin/bash\n#SBATCH --mem=64\n"
+  - good: "#!/bin/bash\n#SBATCH --mem=16000\n"

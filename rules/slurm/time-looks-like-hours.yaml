@@ -1,0 +1,16 @@
+id: time-looks-like-hours
+severity: warning
+effect: broken
+summary: A time limit such as `24:00` is minutes and seconds, not hours and minutes.
+details: One or two minutes, and multiples of five, are usually meant as they are.
+for: {job: jobs}
+let:
+  written: "job.options['time'].value"
+  count: "number(groups(known(written), '^([0-9]{1,2}):00$')[1])"
+when: [count > 2, count % 5 != 0]
+at: job.time
+message: "`{written}` is {count} minutes, not {count} hours"
+help: "write {written}:00 for hours, or {count} for minutes"
+examples:
+  - bad: "#!/bin/bash\n#SBATCH --time=24:00\n"
+  - good: "#!/bin/bash\n#SBATCH --time=30:00\n"

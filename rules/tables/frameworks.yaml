@@ -1,0 +1,88 @@
+# What shows that a job uses a framework, and what its code asks of the GPUs and CPUs.
+
+# modern    the first version that needs a recent GPU; without one, every version does
+# ngc       the first NVIDIA container tag that holds such a version
+# imports   Python modules, and packages, that are it or are built on it
+# packages  the names under which its own version is pinned
+# names     a regular expression for it in the name of a module, an environment or an image
+frameworks:
+  PyTorch:
+    modern: "2.0"
+    ngc: "23.2"
+    imports: [torch, torchvision, torchaudio, torch_geometric, lightning, pytorch_lightning, transformers, accelerate,
+              deepspeed, vllm, sglang, diffusers, timm, peft, trl, sentence_transformers, fastai, monai, ultralytics,
+              torchtune, scvi, flash_attn, xformers, unsloth, megatron, nemo, whisper]
+    packages: [torch, pytorch]
+    names: '(?:py)?torch(?:-bundle)?'
+  TensorFlow:
+    modern: "2.12"
+    ngc: "23.4"
+    imports: [tensorflow, keras, tf_keras, tensorflow_probability]
+    packages: [tensorflow, tensorflow-gpu]
+    names: 'tensorflow(?:-gpu)?|tf(?=[-_]?[12]|[-_]gpu)'
+  JAX:
+    imports: [jax, flax, optax, haiku, equinox, numpyro, jaxlib]
+    packages: [jax, jaxlib]
+    names: 'jax'
+pin-files: [requirements.txt, pyproject.toml, environment.yml, environment.yaml, pixi.toml]
+
+# Modules that need a GPU to do anything.
+gpu-only-imports: [cupy, cudf, cuml, cugraph, pycuda, flash_attn]
+
+# Libraries and commands that never use one. Python's standard library is included, less what can start other code.
+cpu-only-imports: [numpy, pandas, scipy, sklearn, matplotlib, seaborn, statsmodels, sympy, networkx, PIL, yaml, tqdm,
+                   requests, h5py, pyarrow, Bio, pysam, openpyxl, click, skimage, joblib, dateutil, tabulate, lxml]
+starts-other-code: [subprocess, ctypes, importlib, runpy, pickle, pty, imp, pkgutil, os.system, os.popen, os.exec*,
+                    os.spawn*, exec, eval, __import__, joblib.load]
+cpu-only-commands: [echo, printf, cat, date, hostname, pwd, cd, pushd, popd, ls, mkdir, rm, cp, mv, ln, touch, chmod, tar,
+                    gzip, gunzip, zip, unzip, rsync, sleep, wait, module, ml, which, whoami, printenv, env, head, tail,
+                    grep, sed, awk, cut, sort, uniq, wc, tee, tr, dirname, basename, realpath, readlink, seq, expr, du, df,
+                    free, nproc, lscpu, ulimit, umask, trap, shopt, scontrol, squeue, sacct, seff, nvidia-smi, conda,
+                    mamba, micromamba, deactivate, pip, pip3, git, wget, curl, uname, mktemp]
+
+# Commands through which a script can start work on its other nodes.
+remote-commands: [ssh, pdsh, clush, mpirun, mpiexec, parallel, ray]
+# A script that mentions one of these is for AMD GPUs, which need no --nv.
+other-vendors: 'rocm|lumi|rccl|mi[23]\d\d|\b(?:standard|small|dev)-g\b|miopen'
+
+# Calls by their full name; * is a wildcard.
+trainers: [lightning.Trainer, lightning.pytorch.Trainer, pytorch_lightning.Trainer, lightning.Fabric, lightning.fabric.Fabric,
+           lightning.pytorch.trainer.Trainer, pytorch_lightning.trainer.Trainer]
+one-gpu-per-task: [jax.distributed.initialize]
+device-index-calls: [torch.cuda.set_device, torch.cuda.device, "*.cuda", cupy.cuda.Device]
+device-calls: [torch.device, "*.to"]
+gpu-calls: ["*.cuda", torch.cuda.set_device, torch.cuda.synchronize, torch.cuda.current_device, torch.cuda.get_device_name]
+cpu-fallback: 'is_available|device_count'
+worker-arguments: {"*DataLoader": num_workers, torch.set_num_threads: 0}
+thread-variables: [OMP_NUM_THREADS, MKL_NUM_THREADS, OPENBLAS_NUM_THREADS]
+# Variables that number a process: within its node, or within the whole job.
+ranks:
+  {SLURM_LOCALID: local-task, SLURM_PROCID: task, LOCAL_RANK: local-worker, RANK: worker,
+   OMPI_COMM_WORLD_LOCAL_RANK: local-mpi}
+
+# options    a regular expression over a program's arguments
+# arguments  keyword arguments of Python calls, each with a regular expression for its value
+# imports, calls   Python that uses the feature
+features:
+  - name: bfloat16
+    capability: "8.0"
+    instead: use float16
+    options: '--(?:(?:torch[-_])?dtype|(?:mixed[-_]|trainer\.)?precision)[= ](?:bfloat16|bf16\S*)|--bf16(?:[= ][Tt]rue|(?= -|$))'
+    arguments: {dtype: (?:torch\.)?bfloat16, torch_dtype: (?:torch\.)?bfloat16, precision: bf16.*, mixed_precision: bf16, bf16: "True"}
+  - name: FlashAttention
+    capability: "8.0"
+    instead: use sdpa attention
+    options: '--attn[-_]implementation[= ]flash_attention_[23]'
+    arguments: {attn_implementation: "flash_attention_[23]", use_flash_attention_2: "True"}
+    imports: [flash_attn]
+  - name: FP8
+    capability: "8.9"
+    instead: use a 16-bit type
+    options: '--mixed[-_]precision[= ]fp8|--fp8-(?:format[= ]\w+|hybrid|e4m3)'
+    arguments: {mixed_precision: fp8, precision: transformer-engine.*}
+    calls: ["transformer_engine.*fp8_autocast"]
+  - name: FP8 weights  # vLLM runs these on older GPUs too, with 16-bit arithmetic
+    capability: "7.5"
+    instead: drop the quantization
+    options: '--quantization[= ]fp8'
+    arguments: {quantization: fp8}

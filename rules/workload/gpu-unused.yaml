@@ -1,0 +1,14 @@
+id: gpu-unused
+severity: warning
+effect: waste
+summary: A GPU job runs only code that never touches a GPU.
+details: Any program or library that gpulint does not know to be CPU-only keeps it quiet.
+for: {work: workloads}
+when: [work.job.wants_gpus, work.is_cpu_only]
+at: work.job.gpus
+also: {this uses only the CPU: first(work.runs)}
+message: nothing that this job runs uses a GPU, so it waits for one and pays for it in vain
+help: drop the GPU request, and use a CPU partition and account
+examples:
+  - {bad: "#!/bin/bash\n#SBATCH --gres=gpu:1\npython stats.py\n", files: {stats.py: import pandas}}
+  - {good: "#!/bin/bash\n#SBATCH --gres=gpu:1\npython stats.py\n", files: {stats.py: import somelib}}

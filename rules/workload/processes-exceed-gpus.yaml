@@ -1,0 +1,18 @@
+id: processes-exceed-gpus
+severity: error
+effect: broken
+summary: A launcher starts more one-GPU workers on a node than there are GPUs.
+superseded-by: [launcher-nodes-mismatch, gpus-over-node, gpus-over-cap, step-exceeds-allocation]
+for: {work: workloads, launch: work.launches}
+let:
+  gpus: launch.gpus
+  right: gpus * (launch.nodes or 1) if launch.counts_all_nodes else gpus
+when: 0 < gpus < launch.processes
+at: launch.processes
+also: {the GPUs: launch.job.gpus}
+message: "{launch} runs {launch.processes} workers on a node, but has {count(gpus, 'GPU')} there, so the extra workers crash"
+help: "write {launch.process_option}={right}, or ask for {launch.processes} GPUs a node"
+examples:
+  - bad: "#!/bin/bash\n#SBATCH --gres=gpu:2\ntorchrun --nproc_per_node=4 fit.py\n"
+  - good: "#!/bin/bash\n#SBATCH --gres=gpu:2\ntorchrun --nproc_per_node=gpu fit.py\n"
+  - undecided: "#!/bin/bash\n#SBATCH --gres=gpu:2\ntorchrun --nproc_per_node=$1 fit.py\n"
