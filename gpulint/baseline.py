@@ -28,7 +28,9 @@ class Baseline:
         try:
             data = json.loads(Source.read(path, 2**28).text)
             if data["version"] != FORMAT_VERSION:
-                raise GpulintError(f"{path}: this gpulint reads baseline format {FORMAT_VERSION}, not {data['version']}")
+                raise GpulintError(
+                    f"{path}: this gpulint reads baseline format {FORMAT_VERSION}, not {data['version']}"
+                )
             return cls(path, Counter({(e["path"], e["rule"], e["line"]): int(e["count"]) for e in data["findings"]}))
         except (ValueError, KeyError, TypeError, RecursionError, OverflowError) as error:
             cause = f"it lacks {error}" if isinstance(error, KeyError) else str(error)
@@ -47,9 +49,16 @@ class Baseline:
         """The file's new content. Entries stay for files that still exist and were not checked this time."""
         checked = {self._relative(result.path) for result in report.results if not result.errors}
         folder = os.path.dirname(self.path)
-        kept = {key: n for key, n in self.counts.items() if key[0] not in checked and os.path.exists(os.path.join(folder, key[0]))}
+        kept = {
+            key: n
+            for key, n in self.counts.items()
+            if key[0] not in checked and os.path.exists(os.path.join(folder, key[0]))
+        }
         counts = Counter(kept) | Counter(map(self._key, report.findings))
-        entries = [{"path": path, "rule": rule, "line": line, "count": count} for (path, rule, line), count in sorted(counts.items())]
+        entries = [
+            {"path": path, "rule": rule, "line": line, "count": count}
+            for (path, rule, line), count in sorted(counts.items())
+        ]
         return (json.dumps({"version": FORMAT_VERSION, "findings": entries}, indent=1) + "\n").encode()
 
     def _key(self, finding: Finding) -> _Key:

@@ -34,13 +34,19 @@ def read_comments(source: Source, known_rules: list[str]) -> Comments:
     for match in _COMMENT.finditer(source.text) if "gpulint:" in source.text else ():
         kind, rest, line = match[1], match[2], source.position(match.start())[0]
         if kind in ("ignore", "ignore-file"):
-            lines = range(1, len(source.line_starts) + 1) if kind == "ignore-file" else _covered_lines(source, match.start())
+            lines = (
+                range(1, len(source.line_starts) + 1)
+                if kind == "ignore-file"
+                else _covered_lines(source, match.start())
+            )
             listing = re.match(r"[ \t]*\[([^\]]*)\]", rest)
             names = list(re.finditer(r"[^\s,]+", listing[1])) if listing else []
             start = match.start(2) + (listing.start(1) if listing else 0)
             spans = [Span(source, start + name.start(), start + name.end()) for name in names]
             for span in spans or [Span(source, *match.span(1))]:
-                comments.ignores.append(Ignore(rule=span.text if spans else "", span=span, lines=lines, known_rules=known_rules))
+                comments.ignores.append(
+                    Ignore(rule=span.text if spans else "", span=span, lines=lines, known_rules=known_rules)
+                )
         elif rest.lstrip().startswith("=") and kind in _KINDS:
             value = rest.lstrip()[1:].strip()
             comments.settings[kind] = (value.partition(" ")[0] if kind == "site" else value), line
@@ -53,7 +59,9 @@ def _covered_lines(source: Source, offset: int) -> range:
     """The comment's own command, or if it stands alone the next one, with any continuation lines."""
     first, column = source.position(offset)
     last = first + (not source.line_text(first)[: column - 1].strip())
-    while last < len(source.line_starts) and (source.line_text(last).endswith("\\") or _COMMENT.match(source.line_text(last).lstrip())):
+    while last < len(source.line_starts) and (
+        source.line_text(last).endswith("\\") or _COMMENT.match(source.line_text(last).lstrip())
+    ):
         last += 1
     while first > 1 and source.line_text(first - 1).endswith("\\"):
         first -= 1

@@ -72,7 +72,9 @@ class Config(Record):
 
     @lazy
     def _matchers(self) -> dict[str, Callable[[str], bool | None]]:
-        groups = {pattern: [pattern] for pattern in self.data.get("per-file-ignores", {})} | {"": self.data.get("exclude", [])}
+        groups = {pattern: [pattern] for pattern in self.data.get("per-file-ignores", {})} | {
+            "": self.data.get("exclude", [])
+        }
         return {name: pattern_matcher(patterns) for name, patterns in groups.items()}
 
     def _relative(self, path: str) -> str:
@@ -98,7 +100,9 @@ class Configs:
     def _in(self, folder: str) -> Config | None:
         if folder not in self._found:
             paths = [os.path.join(folder, name) for name in (".gpulint.yaml", ".gpulint.yml", "pyproject.toml")]
-            self._found[folder] = next(filter(None, (_read(os.path.relpath(path)) for path in paths if os.path.exists(path))), None)
+            self._found[folder] = next(
+                filter(None, (_read(os.path.relpath(path)) for path in paths if os.path.exists(path))), None
+            )
         return self._found[folder]
 
 

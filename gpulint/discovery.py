@@ -13,7 +13,9 @@ from gpulint.source import BinaryFileError, Source, read_bytes, too_large
 
 STDIN = "-"
 _MARKDOWN = (".md", ".markdown", ".mdx", ".qmd")
-_SHELL = re.compile(r"\.(sh|bash|sbatch|slurm|slrm|sl|sb|sub|job|batch|srun|run|zsh|ksh)(\.(in|j2|jinja2?|tm?pl|template))?$")
+_SHELL = re.compile(
+    r"\.(sh|bash|sbatch|slurm|slrm|sl|sb|sub|job|batch|srun|run|zsh|ksh)(\.(in|j2|jinja2?|tm?pl|template))?$"
+)
 _RELEVANT = re.compile(r"\b(?:sbatch|srun|salloc|oci)\b|#SBATCH|#SLURM\s|(?i:#[ \t!]*[sb][a-z]{4,6}:?[ \t]+--?[a-z])")
 _HEADER_FIRST = re.compile(r"(?:\s*+(?:#|!#).*+\n)*?\s*+#SBATCH")
 _NEVER_SCRIPTS = re.compile(r"readme|makefile|dockerfile|snakefile|license|changelog|notes", re.IGNORECASE)
@@ -53,7 +55,11 @@ def load(target: Target, stdin: bytes | None) -> Source | None:
         is_whole = len(head) <= _HEAD_BYTES
         if not _may_be_script(Source.decode(path, head if is_whole else head[:_HEAD_BYTES]), target.is_named):
             return None
-        if not is_whole and os.path.getsize(path) > limits.FILE_BYTES and not (head.startswith(b"#") or _SHELL.search(path)):
+        if (
+            not is_whole
+            and os.path.getsize(path) > limits.FILE_BYTES
+            and not (head.startswith(b"#") or _SHELL.search(path))
+        ):
             return None
         source = Source.decode(path, head) if is_whole else Source.read(path)
     except BinaryFileError:
@@ -149,7 +155,11 @@ def _walk(top: str) -> Iterator[Target]:
             path = os.path.join(folder, entry.name)
             if entry.is_dir(follow_symlinks=False):
                 is_environment = any(os.path.lexists(os.path.join(path, mark)) for mark in ("pyvenv.cfg", "conda-meta"))
-                if not (entry.name in _SKIPPED_FOLDERS or is_environment or _is_ignored(f"{absolute}/{entry.name}/", ignores)):
+                if not (
+                    entry.name in _SKIPPED_FOLDERS
+                    or is_environment
+                    or _is_ignored(f"{absolute}/{entry.name}/", ignores)
+                ):
                     below.append((path, ignores))
             elif os.path.isfile(path) and not _is_ignored(f"{absolute}/{entry.name}", ignores):
                 yield Target(path, False)

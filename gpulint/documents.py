@@ -56,7 +56,9 @@ def read_yaml(source: Source) -> Node:
                 node = Node(None if is_null else event.value, path, line, event.style is None)
             elif isinstance(event, events.CollectionEndEvent):
                 event, children = open_nodes.pop()
-                node = _collection(children, path, event.start_mark.line + 1, isinstance(event, events.MappingStartEvent))
+                node = _collection(
+                    children, path, event.start_mark.line + 1, isinstance(event, events.MappingStartEvent)
+                )
             else:
                 continue
             anchors[event.anchor] = node

@@ -24,7 +24,9 @@ class Location(NamedTuple):
     def of(cls, place: Place) -> Location:
         source = place.source
         line, column = source.position(place.start)
-        return cls(source.path, line, column, *source.position(max(place.start, place.end)), source.line_text(line, 4000))
+        return cls(
+            source.path, line, column, *source.position(max(place.start, place.end)), source.line_text(line, 4000)
+        )
 
 
 class Related(NamedTuple):

@@ -39,10 +39,16 @@ def _apply(source: Source, fixes: list[Fix]) -> tuple[Source, int]:
     conversions, applied = set(), 0
     for fix in fixes:
         own = [
-            (source.raw_offset(at.line, at.column), source.raw_offset(at.end_line, at.end_column), text.replace("\n", newline))
+            (
+                source.raw_offset(at.line, at.column),
+                source.raw_offset(at.end_line, at.end_column),
+                text.replace("\n", newline),
+            )
             for at, text in fix.edits
         ]
-        if not any(start <= other_end and other_start <= end for start, end, _ in own for other_start, other_end, _ in changes):
+        if not any(
+            start <= other_end and other_start <= end for start, end, _ in own for other_start, other_end, _ in changes
+        ):
             changes += own
             conversions.add(fix.save_as)
             applied += 1

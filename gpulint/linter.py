@@ -36,7 +36,9 @@ class Linter:
         if options.slurm_version and not re.fullmatch(r"\d\d\.\d\d(\.\S+)?", options.slurm_version):
             raise GpulintError(f"--slurm-version must be a release such as 24.05, not `{options.slurm_version}`")
         self.version = options.slurm_version or data.get("slurm-version")
-        self.rules = load_rules([*(os.path.join(config.folder, path) for path in data.get("rules", ())), *options.rules])
+        self.rules = load_rules(
+            [*(os.path.join(config.folder, path) for path in data.get("rules", ())), *options.rules]
+        )
         self._check_ids()
         selected = {*data.get("select", ()), *options.select}
         running = [rule for rule in self.rules.values() if rule.is_enabled or rule.id in selected]
@@ -59,11 +61,17 @@ class Linter:
                 outcome = self.engine.run(script)
                 findings |= {(finding.rule, finding.location): finding for finding in outcome.findings}
                 doubts += outcome.doubts
-                errors += [*outcome.errors, *(f"{source.path}: not fully checked: {limit}" for limit in script.exceeded)]
+                errors += [
+                    *outcome.errors,
+                    *(f"{source.path}: not fully checked: {limit}" for limit in script.exceeded),
+                ]
                 sites += [(script.site.name if script.site else "", how)] if script.jobs else []
                 is_checked = is_checked or bool(script.jobs or script.calls or script.problems or outcome.findings)
             kept = self._apply_comments(list(findings.values()), comments, script)
-        ignored, severities = self.ignored.union(self.config.ignored_in(source.path)), self.config.data.get("severity", {})
+        ignored, severities = (
+            self.ignored.union(self.config.ignored_in(source.path)),
+            self.config.data.get("severity", {}),
+        )
         kept = [f._replace(severity=severities.get(f.rule, f.severity)) for f in kept if f.rule not in ignored]
         return FileResult(
             path=source.path,
@@ -106,7 +114,9 @@ class Linter:
         def is_kept(finding: Finding) -> bool:
             places = [finding.location, *(related.location for related in finding.related)]
             lines = [place.line for place in places if place.path == finding.path]
-            matching = [i for i in comments.ignores if i.rule == finding.rule and any(line in i.lines for line in lines)]
+            matching = [
+                i for i in comments.ignores if i.rule == finding.rule and any(line in i.lines for line in lines)
+            ]
             for ignore in matching:
                 ignore.is_used = True
             return not matching
@@ -115,7 +125,9 @@ class Linter:
         for ignore in comments.ignores:
             rule = self.rules.get(ignore.rule)
             ignore.is_used |= rule is not None and (
-                rule.id not in self.running or rule.group == _ABOUT_COMMENTS or (rule.group == "policy" and not script.site)
+                rule.id not in self.running
+                or rule.group == _ABOUT_COMMENTS
+                or (rule.group == "policy" and not script.site)
             )
         script.ignores = comments.ignores
         return kept + list(filter(is_kept, self.last_engine.run(script).findings))
@@ -139,7 +151,11 @@ class Linter:
 
     def _sbatch_args(self, source: Source, comments: Comments) -> list[Text]:
         text, line = comments.settings.get("sbatch-args", ("", 0))
-        given = {self.config.path: self.config.data.get("sbatch-args"), f"{source.path}:{line}": text, "--sbatch-args": self.options.sbatch_args}
+        given = {
+            self.config.path: self.config.data.get("sbatch-args"),
+            f"{source.path}:{line}": text,
+            "--sbatch-args": self.options.sbatch_args,
+        }
         words: list[str] = []
         for where, arguments in given.items():
             try:
@@ -151,13 +167,19 @@ class Linter:
 
     def _check_ids(self) -> None:
         data = self.config.data
-        named: list[tuple[str, tuple[str | int, ...]]] = [(name, ("severity", name)) for name in data.get("severity", ())]
-        named += [(name, (key, number)) for key in ("select", "ignore") for number, name in enumerate(data.get(key, ()))]
+        named: list[tuple[str, tuple[str | int, ...]]] = [
+            (name, ("severity", name)) for name in data.get("severity", ())
+        ]
+        named += [
+            (name, (key, number)) for key in ("select", "ignore") for number, name in enumerate(data.get(key, ()))
+        ]
         for pattern, names in data.get("per-file-ignores", {}).items():
             named += [(name, ("per-file-ignores", pattern, number)) for number, name in enumerate(names)]
         for name, keys in [*named, *((name, ()) for name in (*self.options.select, *self.options.ignore))]:
             if name not in self.rules:
-                raise GpulintError(f"{self.config.where(*keys) if keys else ''}unknown rule `{name}`{did_you_mean(name, self.rules)}")
+                raise GpulintError(
+                    f"{self.config.where(*keys) if keys else ''}unknown rule `{name}`{did_you_mean(name, self.rules)}"
+                )
 
 
 def _recognise(job: Job) -> tuple[Site, str] | None:

@@ -110,7 +110,9 @@ class Session:
         return self._baselines[path]
 
 
-def run(paths: list[str], options: Options, stdin: bytes | None = None, progress: Callable[[int, int], None] | None = None) -> Report:
+def run(
+    paths: list[str], options: Options, stdin: bytes | None = None, progress: Callable[[int, int], None] | None = None
+) -> Report:
     if options.fix and not options.diff and STDIN in paths:
         raise GpulintError("standard input cannot be fixed in place; use --diff, or name a file")
     session, targets = Session(options, stdin), discovery.targets(paths)
@@ -154,6 +156,8 @@ def _in_parallel(session: Session, targets: list[Target], workers: int) -> Itera
             done += 1
             yield result
     except BrokenExecutor:
-        raise GpulintError(f"{targets[done].path}: the process that checked this file, or one soon after it, was killed") from None
+        raise GpulintError(
+            f"{targets[done].path}: the process that checked this file, or one soon after it, was killed"
+        ) from None
     finally:
         pool.shutdown(cancel_futures=True)

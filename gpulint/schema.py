@@ -143,9 +143,14 @@ _TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
 TEXT = Scalar("text", lambda text: text, "string", "number")
 COUNT = Scalar("a whole number", _count, "integer")
 FLAG = Scalar("true or false", lambda text: _TRUTHS.get(text.lower()), "boolean")
-DURATION = Scalar("a time such as 4:00:00 or 2-12:00:00", lambda text: int(parse_duration(text) or 0) or None, "string", "integer")
+DURATION = Scalar(
+    "a time such as 4:00:00 or 2-12:00:00", lambda text: int(parse_duration(text) or 0) or None, "string", "integer"
+)
 MEMORY = Scalar("a size such as 64G", _megabytes, "string", "integer")
 VERSION = Scalar(
-    "a version such as 7.0", lambda text: text if re.fullmatch(r"[0-9]{1,9}(\.[0-9]{1,9})*", text) else None, "string", "number"
+    "a version such as 7.0",
+    lambda text: text if re.fullmatch(r"[0-9]{1,9}(\.[0-9]{1,9})*", text) else None,
+    "string",
+    "number",
 )
 NAMES = ListOf(TEXT)

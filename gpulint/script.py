@@ -56,7 +56,9 @@ class Script(Thing):
         self.steps = [step for step in self.steps if step.job in jobs]
 
 
-def read_script(source: Source, site: Site | None, version: str | None, sbatch_args: list[Text], is_markdown: bool) -> Script:
+def read_script(
+    source: Source, site: Site | None, version: str | None, sbatch_args: list[Text], is_markdown: bool
+) -> Script:
     files = Files(source)
     releases = Releases.of(version or (site.data.get("slurm-version") if site else None))
     has_oci = re.search(r"\boci\b", source.text) is not None
@@ -72,7 +74,11 @@ def read_script(source: Source, site: Site | None, version: str | None, sbatch_a
 
             new_calls, new_problems = read_calls(trace.commands, files)
             calls, found = calls + new_calls, found + new_problems
-        is_ours = len(slurm.jobs) > jobs or calls or re.search(r"(?m)^[^#\n]*(?<![\w./-])(sbatch|srun|salloc|oci) ", origin.text)
+        is_ours = (
+            len(slurm.jobs) > jobs
+            or calls
+            or re.search(r"(?m)^[^#\n]*(?<![\w./-])(sbatch|srun|salloc|oci) ", origin.text)
+        )
         if is_ours and not is_fragment and (problem := syntax_problem(origin)):
             found.append(problem)
         problems += [problem for problem in found if not (is_fragment and problem.kind in _ABSENT_FROM_FRAGMENTS)]

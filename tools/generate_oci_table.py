@@ -1,6 +1,6 @@
 """Write rules/tables/oci-cli.json from the installed oci-cli. Nothing here contacts OCI.
 
-    pip install oci-cli && python tools/generate_oci_table.py
+pip install oci-cli && python tools/generate_oci_table.py
 """
 
 import json
@@ -63,9 +63,17 @@ def main():
         dynamic_loader.load_service(service)
     final_command_processor.process()
     root = cli_root.cli
-    table = {"version": version.__version__, "global": describe_options(root), "groups": {}, "commands": {}, "shapes": {}}
+    table = {
+        "version": version.__version__,
+        "global": describe_options(root),
+        "groups": {},
+        "commands": {},
+        "shapes": {},
+    }
     for service in ("compute", "compute-management"):
-        table["groups"][service] = {name: sorted(group.commands) for name, group in root.commands[service].commands.items()}
+        table["groups"][service] = {
+            name: sorted(group.commands) for name, group in root.commands[service].commands.items()
+        }
     for path, (single, listing, verbs) in GROUPS.items():
         service, group = path.split()
         for verb, command in root.commands[service].commands[group].commands.items():
@@ -83,7 +91,9 @@ def main():
 
 
 def one_to_a_line(mapping):
-    return "{\n" + ",\n".join(f'  "{key}": {json.dumps(mapping[key], sort_keys=True)}' for key in sorted(mapping)) + "\n}"
+    return (
+        "{\n" + ",\n".join(f'  "{key}": {json.dumps(mapping[key], sort_keys=True)}' for key in sorted(mapping)) + "\n}"
+    )
 
 
 if __name__ == "__main__":

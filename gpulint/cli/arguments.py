@@ -71,7 +71,9 @@ def _add_job_options(parser: argparse.ArgumentParser, formats: tuple[str, ...]) 
 
 def _add_check_options(parser: argparse.ArgumentParser) -> None:
     _add_job_options(parser, FORMATS)
-    parser.add_argument("--select", action="append", default=[], metavar="IDS", help="turn on rules that are off by default")
+    parser.add_argument(
+        "--select", action="append", default=[], metavar="IDS", help="turn on rules that are off by default"
+    )
     parser.add_argument("--ignore", action="append", default=[], metavar="IDS", help="turn off rules")
     parser.add_argument("--no-ignores", action="store_true", help="pay no heed to ignore comments")
     parser.add_argument("--fail-on", choices=FAIL_LEVELS, help="the lowest severity that fails (default: warning)")
@@ -79,5 +81,7 @@ def _add_check_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--unsafe-fixes", action="store_true", help="apply the other fixes too")
     parser.add_argument("--diff", action="store_true", help="show the fixes rather than apply them")
     parser.add_argument("--baseline", metavar="FILE", help="do not report the findings in this file")
-    parser.add_argument("--write-baseline", nargs="?", const="", metavar="FILE", help="record today's findings as the baseline")
+    parser.add_argument(
+        "--write-baseline", nargs="?", const="", metavar="FILE", help="record today's findings as the baseline"
+    )
     parser.add_argument("-v", "--verbose", action="store_true", help="say why each undecided rule is undecided")

@@ -84,7 +84,9 @@ def _show_diff(report: Report, style: Style) -> int:
 
 
 def _is_not_a_baseline(path: str) -> bool:
-    return os.path.isdir(path) or (os.path.isfile(path) and not path.endswith(".json") and os.path.getsize(path) > 0 and not _starts_as_json(path))
+    return os.path.isdir(path) or (
+        os.path.isfile(path) and not path.endswith(".json") and os.path.getsize(path) > 0 and not _starts_as_json(path)
+    )
 
 
 def _starts_as_json(path: str) -> bool:

@@ -32,12 +32,20 @@ def explain(arguments: Namespace) -> int:
                 source, linter = loaded
                 scripts = [script for script, _ in linter.read(source, read_comments(source, []))]
                 jobs += [describe_job(job, script) for script in scripts for job in script.jobs]
-                calls += [describe_call(call, scripts[0]) for call in scripts[0].calls if not call.command.context.is_speculative]
+                calls += [
+                    describe_call(call, scripts[0])
+                    for call in scripts[0].calls
+                    if not call.command.context.is_speculative
+                ]
                 errors += [f"{target.path}: not fully read: {limit}" for limit in scripts[0].exceeded]
         except GpulintError as error:
             errors.append(str(error))
     for message in dict.fromkeys(errors):
         complain(message)
     as_json = arguments.format == "json"
-    sys.stdout.write(dump({"version": 1, "jobs": jobs, "calls": calls}) if as_json else render_text(jobs, calls, Style(wants_colour())))
+    sys.stdout.write(
+        dump({"version": 1, "jobs": jobs, "calls": calls})
+        if as_json
+        else render_text(jobs, calls, Style(wants_colour()))
+    )
     return 2 if errors else 0

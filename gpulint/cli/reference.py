@@ -51,7 +51,11 @@ def completion(arguments: Namespace) -> int:
             action.complete = shtab.DIRECTORY if action.metavar == "DIR" else shtab.FILE  # type: ignore[attr-defined]
     script = shtab.complete(parser, arguments.shell)
     # `gpulint job.sh` has no command word, so bash must fall back on file names.
-    print(script.replace("complete -o filenames", "complete -o default -o filenames").replace("complete -F", "complete -o default -F"))
+    print(
+        script.replace("complete -o filenames", "complete -o default -o filenames").replace(
+            "complete -F", "complete -o default -F"
+        )
+    )
     return 0
 
 
@@ -79,7 +83,11 @@ def _partition_row(partition: Partition) -> tuple[str, str, str]:
         for kind in nodes.gpus.items():
             kinds[kind] = kinds.get(kind, 0) + nodes.count
     gpus = ", ".join(f"{nodes} x {count} {model}" for (model, count), nodes in kinds.items())
-    return name, str(known(partition.max_time) or "unknown"), gpus or ("none" if partition.has_gpus is False else "unknown")
+    return (
+        name,
+        str(known(partition.max_time) or "unknown"),
+        gpus or ("none" if partition.has_gpus is False else "unknown"),
+    )
 
 
 def _columns(rows: list[tuple[str, ...]]) -> list[str]:

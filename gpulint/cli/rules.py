@@ -18,7 +18,10 @@ def rules(arguments: Namespace) -> int:
     loaded = load_rules(_folders(arguments))
     if arguments.id is None:
         width = max(map(len, loaded))
-        lines = [f"{rule.id:{width}}  {rule.severity:7}  {'' if rule.is_enabled else '(off) '}{rule.summary}" for rule in loaded.values()]
+        lines = [
+            f"{rule.id:{width}}  {rule.severity:7}  {'' if rule.is_enabled else '(off) '}{rule.summary}"
+            for rule in loaded.values()
+        ]
     elif arguments.id in loaded:
         lines = _description(loaded[arguments.id])
     else:

@@ -17,7 +17,14 @@ Code = list[Any]
 Scope = dict[str, Type]
 
 _LONGEST = 2000
-_ARITHMETIC: dict[type, str] = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.FloorDiv: "//", ast.Mod: "%"}
+_ARITHMETIC: dict[type, str] = {
+    ast.Add: "+",
+    ast.Sub: "-",
+    ast.Mult: "*",
+    ast.Div: "/",
+    ast.FloorDiv: "//",
+    ast.Mod: "%",
+}
 _COMPARISONS: dict[type, str] = {
     ast.Eq: "==", ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=",
     ast.In: "in", ast.NotIn: "not in", ast.Is: "==", ast.IsNot: "!=",
@@ -62,7 +69,15 @@ def item_type(collection: Type) -> Type:
 def _check(node: ast.expr, scope: Scope) -> tuple[Code, Type]:
     match node:
         case ast.Constant(value=None | bool() | int() | float() | str() as value):
-            kind = NOTHING if value is None else BOOL if isinstance(value, bool) else TEXT if isinstance(value, str) else NUMBER
+            kind = (
+                NOTHING
+                if value is None
+                else BOOL
+                if isinstance(value, bool)
+                else TEXT
+                if isinstance(value, str)
+                else NUMBER
+            )
             return ["constant", value], kind
         case ast.Name(id=name):
             if name not in scope:
@@ -141,7 +156,9 @@ def _comparison(operator: str, left: tuple[Code, Type], right: tuple[Code, Type]
     if operator.endswith("in") and second != TEXT:
         second = item_type(second)
     is_ordered = operator[0] in "<>"
-    if (first != second and NOTHING not in (first, second)) or (is_ordered and first not in (NUMBER, TEXT, *_UNIT_HINTS)):
+    if (first != second and NOTHING not in (first, second)) or (
+        is_ordered and first not in (NUMBER, TEXT, *_UNIT_HINTS)
+    ):
         raise _mismatch("compare", first, second)
     return ["compare", operator, left[0], right[0]]
 
@@ -165,12 +182,17 @@ def _call(name: str, arguments: list[tuple[Code, Type]]) -> tuple[Code, Type]:
         raise ExpressionError(f"unknown function `{name}`{did_you_mean(name, FUNCTIONS)}")
     function, kinds = FUNCTIONS[name], [kind for _, kind in arguments]
     fits = len(kinds) == len(function.parameters) and all(
-        wanted in ("any", kind.name) or (wanted == "list" and kind.item) for wanted, kind in zip(function.parameters, kinds, strict=True)
+        wanted in ("any", kind.name) or (wanted == "list" and kind.item)
+        for wanted, kind in zip(function.parameters, kinds, strict=True)
     )
     if name == "like" and fits:
         fits = TEXT in (kinds[1], kinds[1].item)
     if name in ("sum", "min", "max", "values") and fits:
-        fits = kinds[0].name == "mapping" if name == "values" else item_type(kinds[0]) in (NUMBER, DURATION, MEMORY, VERSION)
+        fits = (
+            kinds[0].name == "mapping"
+            if name == "values"
+            else item_type(kinds[0]) in (NUMBER, DURATION, MEMORY, VERSION)
+        )
     if not fits:
         raise ExpressionError(f"{name}() takes ({', '.join(function.parameters)}), not ({', '.join(map(str, kinds))})")
     if name in ("matches", "groups", "replace"):

@@ -27,7 +27,9 @@ def build_fix(fix: dict[str, Any], scope: Scope, source: Source) -> Fix | None:
         else:
             span = locate(declared["replace"], scope)
             if span and "only" in declared:
-                word = re.search(rf"(?<![\w.-]){re.escape(str(compile_code(declared['only'])(scope)))}(?![\w.-])", span.text)
+                word = re.search(
+                    rf"(?<![\w.-]){re.escape(str(compile_code(declared['only'])(scope)))}(?![\w.-])", span.text
+                )
                 span = word and Span(span.origin, span.start + word.start(), span.start + word.end())
             edit = _replace(span, text, source)
         if edit is None:
@@ -59,9 +61,17 @@ def _set_option(job: object, name: str, value: str, source: Source) -> Edit | No
     if not job.in_header:
         return _replace(job.new_option, f" --{name}={quoted}", source)
     # Write it as the last directive is written: its indent, its separator, and the column of its value.
-    last = max((setting for setting in job.options.values() if setting.origin == "header"), default=None, key=lambda s: s.word.place.written().start)
+    last = max(
+        (setting for setting in job.options.values() if setting.origin == "header"),
+        default=None,
+        key=lambda s: s.word.place.written().start,
+    )
     start = line_start(source.text, last.word.place.written().start) if last else 0
-    style = re.match(r"([ \t]*)#SBATCH([ \t]+)(--[\w-]+[ \t]+(?=[^\s#]))?", source.text[start : start + 200]) if last else None
+    style = (
+        re.match(r"([ \t]*)#SBATCH([ \t]+)(--[\w-]+[ \t]+(?=[^\s#]))?", source.text[start : start + 200])
+        if last
+        else None
+    )
     indent, gap, spaced = style.groups() if style else ("", " ", None)
     option = f"--{name} ".ljust(len(spaced) if spaced.endswith("  ") else 0) if spaced else f"--{name}="
     end = job.new_option.written().start

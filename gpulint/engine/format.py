@@ -16,7 +16,9 @@ from gpulint.script import Script
 from gpulint.source import Source
 
 _CODE = Lined()
-_ID = Scalar("lower-case words joined by hyphens", lambda text: text if re.fullmatch("[a-z0-9]+(-[a-z0-9]+)*", text) else None)
+_ID = Scalar(
+    "lower-case words joined by hyphens", lambda text: text if re.fullmatch("[a-z0-9]+(-[a-z0-9]+)*", text) else None
+)
 _EDIT = Fields({
     "replace": (_CODE, "The fact or place whose text is replaced."),
     "only": (_CODE, "Replace only this word of it."),
@@ -67,7 +69,10 @@ RULE = Fields(
         "once": (FLAG, "True if it reports only the first finding in a file."),
         "superseded-by": (NAMES, "Rules whose finding on the same job or call makes this one's needless."),
         **_CASE,
-        "cases": (ListOf(Fields(_CASE)), "Variants, tried in order. Each adds to `let` and `when`, and replaces other keys."),
+        "cases": (
+            ListOf(Fields(_CASE)),
+            "Variants, tried in order. Each adds to `let` and `when`, and replaces other keys.",
+        ),
         "examples": (ListOf(_EXAMPLE), "Scripts that `gpulint test` runs."),
     },
     required=["id", "severity", "summary"],
@@ -100,7 +105,9 @@ class _Case:
                 raise self.node.error(f"a rule needs `{key}`")
         loops = []
         for name, text in case["for"].items():
-            code, kind = self._guarded(text, lambda text: (found := check_expression(text, self.scope), item_type(found[1])))
+            code, kind = self._guarded(
+                text, lambda text: (found := check_expression(text, self.scope), item_type(found[1]))
+            )
             loops.append([name, self._inline(code[0])])
             self.scope[name] = kind
         for name, text in (shared.get("let", {}) | own.get("let", {})).items():
@@ -125,10 +132,20 @@ class _Case:
 
     def _edit(self, edit: dict[str, Any]) -> dict[str, Any]:
         if edit.keys() - {"only"} not in ({"replace", "with"}, {"set", "option", "with"}, {"save-as"}):
-            raise self.node.at("fix").error("an edit is `replace` and `with`; or `set`, `option` and `with`; or `save-as`")
-        if "set" in edit and self._guarded(edit["set"], lambda text: check_expression(text, self.scope))[1].name != "Job":
+            raise self.node.at("fix").error(
+                "an edit is `replace` and `with`; or `set`, `option` and `with`; or `save-as`"
+            )
+        if (
+            "set" in edit
+            and self._guarded(edit["set"], lambda text: check_expression(text, self.scope))[1].name != "Job"
+        ):
             raise self.node.at("fix").error("`set` needs a job")
-        readers = {"replace": self._expression, "only": self._expression, "set": self._expression, "with": self._template}
+        readers = {
+            "replace": self._expression,
+            "only": self._expression,
+            "set": self._expression,
+            "with": self._template,
+        }
         return {key: readers[key](value) if key in readers else value for key, value in edit.items()}
 
     def _expression(self, text: tuple[str, int]) -> list[Any]:

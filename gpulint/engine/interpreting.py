@@ -147,7 +147,9 @@ def _call(name: str, *codes: list[Any]) -> Compiled:
 
     def compute(*values: Any) -> Any:
         items = [item for value in values if isinstance(value, list) for item in value]
-        arguments = [[item for item in value if item is not None] if isinstance(value, list) else value for value in values]
+        arguments = [
+            [item for item in value if item is not None] if isinstance(value, list) else value for value in values
+        ]
         return first_unknown(*items) or function.call(*arguments)
 
     return _strict(compute, *codes, if_not_set=False if function.result == "bool" else 0 if name == "len" else None)

@@ -21,7 +21,9 @@ def locate(code: list[Any], scope: Scope) -> Span | None:
     if isinstance(value, Thing) and (span := value.place()):
         return span
     owner = compile_code(code[1])(scope) if code[0] == "fact" else None
-    return owner.place(code[2]) if isinstance(owner, Thing) and (value is not None or isinstance(owner, Request)) else None
+    return (
+        owner.place(code[2]) if isinstance(owner, Thing) and (value is not None or isinstance(owner, Request)) else None
+    )
 
 
 def places_of(span: Span | None) -> list[Place]:

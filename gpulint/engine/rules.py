@@ -37,7 +37,9 @@ class Rule(Record):
 
     @property
     def traits(self) -> list[str]:
-        fixes = sorted({"safe fix" if case["fix"]["safe"] else "unsafe fix" for case in self.data["cases"] if case["fix"]})
+        fixes = sorted(
+            {"safe fix" if case["fix"]["safe"] else "unsafe fix" for case in self.data["cases"] if case["fix"]}
+        )
         return [self.severity, *([] if self.is_enabled else ["off by default"]), *fixes]
 
 
@@ -47,7 +49,9 @@ def rule_files(path: str) -> list[str]:
     found = []
     for folder, folders, names in os.walk(path):
         folders[:] = sorted(name for name in folders if name not in ("sites", "tables") and not name.startswith("."))
-        found += [os.path.join(folder, name) for name in sorted(names) if name.endswith((".yaml", ".yml")) and name[0] != "."]
+        found += [
+            os.path.join(folder, name) for name in sorted(names) if name.endswith((".yaml", ".yml")) and name[0] != "."
+        ]
     return found
 
 

@@ -112,7 +112,9 @@ def _finding(rule: Rule, case: dict[str, Any], scope: Scope, script: Script) -> 
     if own is None:
         if labelled and rule.severity != "error" and any(place.source.is_file for place, _ in labelled):
             return None  # advice on another file is given when that file is checked
-        anchors = [place for thing in things[::-1] for owner in (thing, thing.subject) for place in places_of(owner.place())]
+        anchors = [
+            place for thing in things[::-1] for owner in (thing, thing.subject) for place in places_of(owner.place())
+        ]
         own = next((place for place in anchors if place.source is script.source), Place(script.source, 0, 0))
     shown = [(target[0], "written here"), (target[-1], "used here")] if target else []
     related = {

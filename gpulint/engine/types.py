@@ -31,7 +31,16 @@ class Fact(NamedTuple):
 BOOL, NUMBER, TEXT, DURATION, MEMORY, VERSION, PLACE, NOTHING = map(
     Type, ("bool", "number", "text", "duration", "memory", "version", "place", "nothing")
 )
-_SCALARS = {bool: BOOL, int: NUMBER, float: NUMBER, str: TEXT, Duration: DURATION, Memory: MEMORY, Version: VERSION, Span: PLACE}
+_SCALARS = {
+    bool: BOOL,
+    int: NUMBER,
+    float: NUMBER,
+    str: TEXT,
+    Duration: DURATION,
+    Memory: MEMORY,
+    Version: VERSION,
+    Span: PLACE,
+}
 
 
 def type_of(annotation: Any) -> Type:

@@ -17,7 +17,12 @@ from gpulint.things import Thing, fact
 from gpulint.values import Maybe, Unknown, parse_integer
 
 SCALE_CONFIG = "--gpu-memory-cluster-scale-config"
-_COUNTS = {"size": "current", "available-host-count": "available", "total-host-count": "total", "healthy-host-count": "total"}
+_COUNTS = {
+    "size": "current",
+    "available-host-count": "available",
+    "total-host-count": "total",
+    "healthy-host-count": "total",
+}
 
 
 class Amount(Thing):
@@ -148,7 +153,9 @@ class Call(Thing):
     @fact
     def reads_spare_hosts(self) -> bool:
         """The counts in --size were read while the cluster already stood."""
-        return isinstance(self.amount, Amount) and (self.creation is None or self.creation.command.number < self.amount.read_at)
+        return isinstance(self.amount, Amount) and (
+            self.creation is None or self.creation.command.number < self.amount.read_at
+        )
 
     @fact
     def may_downsize(self) -> Maybe[bool]:
@@ -173,7 +180,9 @@ class Call(Thing):
             if origin and "shape" not in text:
                 details = Usage(origin.command, self.usage.files).options.get("--instance-details")
                 text = (details and documents.content(details, origin.command, self.usage.files)) or ""
-        return next((shape for shape in table("oci")["fabric-shapes"] if re.search(f"[\"']{re.escape(shape)}[\"']", text)), None)
+        return next(
+            (shape for shape in table("oci")["fabric-shapes"] if re.search(f"[\"']{re.escape(shape)}[\"']", text)), None
+        )
 
     @fact
     def identifiers(self) -> list[Identifier]:
@@ -189,7 +198,11 @@ class Call(Thing):
 
     def identity(self, option: str) -> str | None:
         text = self.usage.options.get(option)
-        is_blank = text is None or not text.text or any(p.kind == "placeholder" and p.span.origin.text in text.text for p in self.usage.problems)
+        is_blank = (
+            text is None
+            or not text.text
+            or any(p.kind == "placeholder" and p.span.origin.text in text.text for p in self.usage.problems)
+        )
         return None if is_blank or text is None else text.text
 
     def _identifier(self, option: str, text: Text, takes: list[str]) -> Identifier:
@@ -198,7 +211,11 @@ class Call(Thing):
         kind = written[1] if written else None
         if output and output.value.depth == 1 and output.value.field != "compartment-id":
             group = Usage(output.command, self.usage.files).names[1].text
-            kind = names["ocid-groups"].get(group) if output.value.field == "id" else names["ocid-options"].get(output.value.field, [None])[0]
+            kind = (
+                names["ocid-groups"].get(group)
+                if output.value.field == "id"
+                else names["ocid-options"].get(output.value.field, [None])[0]
+            )
         # eval and xargs take the quotes off.
         is_direct = isinstance(self.command.span.origin, Source) and self.command.context.parent is None
         return Identifier(
@@ -219,7 +236,9 @@ class Call(Thing):
         if total is None:
             return Unknown(f"`{show(text)[:40]}` is not a number")
         found = as_symbol(text)
-        amount = Amount(text=show(text), constant=int(total.constant), is_constant=not total.terms, sum=total, span=span)
+        amount = Amount(
+            text=show(text), constant=int(total.constant), is_constant=not total.terms, sum=total, span=span
+        )
         amount.default = parse_integer(found.default.text) if found and found.default else None
         for term, weight in total.terms.items():
             output = self.outputs.trace(term)
@@ -237,7 +256,13 @@ class Call(Thing):
 
 def _difference(first: Maybe[Amount], second: Maybe[Amount]) -> Maybe[int]:
     if not isinstance(first, Amount) or not isinstance(second, Amount):
-        return None if first is None or second is None else first if isinstance(first, Unknown) else Unknown("the earlier size is not known")
+        return (
+            None
+            if first is None or second is None
+            else first
+            if isinstance(first, Unknown)
+            else Unknown("the earlier size is not known")
+        )
     difference = add(first.sum, second.sum, -1)
     if not difference.terms:
         return int(difference.constant)

@@ -55,7 +55,11 @@ class _History:
     def _link_create(self, call: Call) -> None:
         fabric = call.identity("--gpu-memory-fabric-id")
         for other in _before(self.creates, call) if fabric else ():
-            if other.identity("--gpu-memory-fabric-id") == fabric and not _is_retry(other, call) and not self._is_deleted(other, call):
+            if (
+                other.identity("--gpu-memory-fabric-id") == fabric
+                and not _is_retry(other, call)
+                and not self._is_deleted(other, call)
+            ):
                 call.neighbours.append(other)
                 call.shares_fabric = other.shares_fabric = True
         in_open_loop = any(loop.rounds is None for loop in call.command.context.loops)
@@ -69,7 +73,11 @@ class _History:
     def _is_deleted(self, create: Call, later: Call) -> bool:
         for delete in _before(self.deletes, later):
             output = delete.outputs.trace(delete.identity(_CLUSTER_ID) or "")
-            is_another = output and output.command is not create.command and any(output.command is c.command for c in self.creates[-_LOOK_BACK:])
+            is_another = (
+                output
+                and output.command is not create.command
+                and any(output.command is c.command for c in self.creates[-_LOOK_BACK:])
+            )
             if delete.command.number > create.command.number and not is_another:
                 return True
         return False
@@ -94,13 +102,19 @@ class _History:
         identity = call.identity(_CLUSTER_ID) or ""
         output = call.outputs.trace(identity)
         creates = _before(self.creates, call)
-        if output and (exact := [create for create in self.creates[-_LOOK_BACK * 10 :] if create.command is output.command]):
+        if output and (
+            exact := [create for create in self.creates[-_LOOK_BACK * 10 :] if create.command is output.command]
+        ):
             return exact[0]
         # Otherwise it means the latest cluster, unless the id was there before that, or that one's own id was kept.
-        known_since = min(self.first_use.get(identity, call.command.number), output.command.number if output else call.command.number)
+        known_since = min(
+            self.first_use.get(identity, call.command.number), output.command.number if output else call.command.number
+        )
         found = as_symbol(identity)
         is_from_outside = found is None or found.role == "environment"
-        creates = [create for create in creates if create.command.number < known_since and not self._is_deleted(create, call)]
+        creates = [
+            create for create in creates if create.command.number < known_since and not self._is_deleted(create, call)
+        ]
         creates = [create for create in creates if not (is_from_outside and create.command.context.is_captured)]
         sizes = {str(create.ceiling) for create in creates}
         return creates[-1] if len(sizes) == 1 else None

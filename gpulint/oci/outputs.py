@@ -34,7 +34,9 @@ class Outputs:
     def add_call(self, command: Command, usage: Usage) -> None:
         model = usage.spec.get("prints") if usage.spec and usage.runs else None
         waits = usage.options.get("--wait-for-state")
-        if model is None or (waits and waits.text.upper() in ("SUCCEEDED", "FAILED")):  # then it prints the work request
+        if model is None or (
+            waits and waits.text.upper() in ("SUCCEEDED", "FAILED")
+        ):  # then it prints the work request
             return
         value = paths.Value({"data": cli_table()["shapes"][model], **dict.fromkeys(_ENVELOPE, "string")})
         if query := usage.options.get("--query"):
@@ -47,16 +49,26 @@ class Outputs:
     def add_filter(self, command: Command) -> None:
         names = table("oci")
         flags, operands = _jq_arguments(command) if command.name == "jq" else ([], [])
-        stdin = command.variables.written_at(command.time, resolve(command.folder, operands[1].text)) if operands[1:] else command.stdin
+        stdin = (
+            command.variables.written_at(command.time, resolve(command.folder, operands[1].text))
+            if operands[1:]
+            else command.stdin
+        )
         before = self.trace(stdin.text) if stdin else None
         if before is None:
             return
-        if operands and not any(re.fullmatch(r"-\w*[snRf]\w*|--(slurp|null-input|raw-input|from-file)", flag) for flag in flags):
+        if operands and not any(
+            re.fullmatch(r"-\w*[snRf]\w*|--(slurp|null-input|raw-input|from-file)", flag) for flag in flags
+        ):
             value = self._follow(operands[0], "jq", lambda: paths.follow_jq(before.value, operands[0].text))
             is_raw = any(re.fullmatch(r"-[a-zA-Z]*[rj][a-zA-Z]*|--(raw|join)-output0?", flag) for flag in flags)
             self.printed[command] = Output(before.command, value, value.shape == "string" and not is_raw)
-        elif command.name in names["keeping-filters"] + names["unquoting-filters"] and not isinstance(before.value.shape, dict):
-            self.printed[command] = before._replace(is_quoted=before.is_quoted and command.name in names["keeping-filters"])
+        elif command.name in names["keeping-filters"] + names["unquoting-filters"] and not isinstance(
+            before.value.shape, dict
+        ):
+            self.printed[command] = before._replace(
+                is_quoted=before.is_quoted and command.name in names["keeping-filters"]
+            )
 
     def trace(self, text: str, depth: int = 0) -> Output | None:
         found = as_symbol(text.strip())
@@ -67,7 +79,10 @@ class Outputs:
         if found.choices:  # known if every branch that sets it agrees
             outputs = [self.trace(choice, depth + 1) for choice in found.choices]
             first = outputs[0]
-            agree = first and all(other and other.value == first.value and other.command.words[1:3] == first.command.words[1:3] for other in outputs)
+            agree = first and all(
+                other and other.value == first.value and other.command.words[1:3] == first.command.words[1:3]
+                for other in outputs
+            )
             return first if agree else None
         source = found.item_of or (found.sources[0] if found.role == "unquoted" else None)
         output = self.trace(source, depth + 1) if source else None
@@ -77,7 +92,14 @@ class Outputs:
         try:
             return follow()
         except paths.NoMatchError as error:
-            problem = Problem(kind="oci-no-match", span=text.place, option=tool, value=show(text.text), detail=error.detail, suggestion=error.suggestion)
+            problem = Problem(
+                kind="oci-no-match",
+                span=text.place,
+                option=tool,
+                value=show(text.text),
+                detail=error.detail,
+                suggestion=error.suggestion,
+            )
             self.problems.append(problem)
             return paths.UNKNOWN
 

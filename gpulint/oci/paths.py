@@ -31,19 +31,28 @@ class NoMatchError(Exception):
 
 def _key(value: Value, name: str) -> Value:
     if isinstance(value.shape, list):
-        raise NoMatchError(f"{value.field or 'the output'} is a list, with no `{name}`", f"{value.field}[0].{name}" if name != "items" else f"{value.field}[0]")
+        raise NoMatchError(
+            f"{value.field or 'the output'} is a list, with no `{name}`",
+            f"{value.field}[0].{name}" if name != "items" else f"{value.field}[0]",
+        )
     if not isinstance(value.shape, dict) or not is_known(name):
         return UNKNOWN
     if name not in value.shape:
         within = f"{value.field}.items[0].{name}" if "items" in value.shape else None
         meant = nearest(re.sub(r"(?<=[a-z])(?=[A-Z])", "-", name), value.shape, 0.7)
-        raise NoMatchError(f"{value.field or 'the output'} has no `{name}`", f'"{meant}"' if meant else within or (f"data.{name}" if "data" in value.shape else None))
+        raise NoMatchError(
+            f"{value.field or 'the output'} has no `{name}`",
+            f'"{meant}"' if meant else within or (f"data.{name}" if "data" in value.shape else None),
+        )
     return Value(value.shape[name], name, 0 if name in ("data", "items") else value.depth + 1)
 
 
 def _item(value: Value) -> Value:
     if isinstance(value.shape, dict):
-        raise NoMatchError(f"{value.field or 'the output'} is an object, not a list", f"{value.field}.items" if "items" in value.shape else None)
+        raise NoMatchError(
+            f"{value.field or 'the output'} is an object, not a list",
+            f"{value.field}.items" if "items" in value.shape else None,
+        )
     return value._replace(shape=value.shape[0]) if isinstance(value.shape, list) else UNKNOWN
 
 
@@ -82,7 +91,14 @@ def _walk(value: Value, node: Any) -> Value:
         return _item(inner) if isinstance(_item(inner).shape, list) else inner
     if kind in ("identity", "current", "slice"):
         return value
-    if kind in ("comparator", "and_expression", "multi_select_list", "multi_select_dict", "key_val_pair", "function_expression"):
+    if kind in (
+        "comparator",
+        "and_expression",
+        "multi_select_list",
+        "multi_select_dict",
+        "key_val_pair",
+        "function_expression",
+    ):
         for child in children:
             _walk(value, child)
     return UNKNOWN

@@ -16,7 +16,9 @@ from gpulint.shell.text import Text, is_known, show
 from gpulint.spelling import nearest
 from gpulint.tables import RULES_FOLDER
 
-_ONLY_DESCRIBES = frozenset(("--help", "--generate-full-command-json-input", "--generate-param-json-input", "--version"))
+_ONLY_DESCRIBES = frozenset(
+    ("--help", "--generate-full-command-json-input", "--generate-param-json-input", "--version")
+)
 
 
 @functools.cache
@@ -87,9 +89,21 @@ class Usage:
                 name, entry = spellings.get(flag) or (flag, {})
                 if not entry and is_covered:
                     meant = nearest(flag, spellings, 0.7)
-                    self._note("oci-unknown-option", word.slice(0, len(flag)), option=flag, suggestion=meant, target=word.slice(0, len(flag)).place)
-                value = word.slice(len(flag) + 1) if equals else word if entry.get("type") == "flag" else next(words, None)
-                self.is_open = self.is_open or not entry or (value is not None and value.text.startswith("--") and value is not word)
+                    self._note(
+                        "oci-unknown-option",
+                        word.slice(0, len(flag)),
+                        option=flag,
+                        suggestion=meant,
+                        target=word.slice(0, len(flag)).place,
+                    )
+                value = (
+                    word.slice(len(flag) + 1) if equals else word if entry.get("type") == "flag" else next(words, None)
+                )
+                self.is_open = (
+                    self.is_open
+                    or not entry
+                    or (value is not None and value.text.startswith("--") and value is not word)
+                )
                 if value is not None:
                     self.options[name] = value
                 elif entry:
@@ -103,10 +117,18 @@ class Usage:
         group = self.names[1].text
         is_covered = any(path.startswith(f"{self.names[0].text} {group} ") for path in cli_table()["commands"])
         if group not in groups:
-            self._note("oci-unknown-command", self.names[1], value=group, detail=self.names[0].text, suggestion=nearest(group, groups))
+            self._note(
+                "oci-unknown-command",
+                self.names[1],
+                value=group,
+                detail=self.names[0].text,
+                suggestion=nearest(group, groups),
+            )
         elif is_covered and self.names[2:] and (verb := self.names[2].text) not in groups[group]:
             detail = f"{self.names[0].text} {group}"
-            self._note("oci-unknown-command", self.names[2], value=verb, detail=detail, suggestion=nearest(verb, groups[group]))
+            self._note(
+                "oci-unknown-command", self.names[2], value=verb, detail=detail, suggestion=nearest(verb, groups[group])
+            )
 
     def _read_defaults(self) -> bool:
         """Take options from an rc file that the script names. True if it may also define aliases."""
@@ -122,7 +144,9 @@ class Usage:
         for match in re.finditer(r"(?m)^\[(.*)\]|^(?:([\w.-]+)\.)?([\w-]+)[ \t]*[=:][ \t]*(\S.*?)[ \t]*$", source.text):
             section = match[1] or section
             if match[3] and section in ("DEFAULT", profile) and (not match[2] or scope.startswith(match[2] + ".")):
-                defaults[f"--{match[3]}", (section != "DEFAULT", len(match[2] or ""))] = Text(match[4], source.locate(*match.span(4)))
+                defaults[f"--{match[3]}", (section != "DEFAULT", len(match[2] or ""))] = Text(
+                    match[4], source.locate(*match.span(4))
+                )
         self.defaults = {name: text for (name, _), text in sorted(defaults.items(), key=lambda item: item[0][1])}
         return "_ALIASES" in source.text
 
@@ -139,7 +163,13 @@ class Usage:
                 self.options.setdefault(_options_of(self.path)[f"--{key}"][0], Text(written, text.place))
             elif is_known(key):
                 meant = nearest(f"--{key}", entries, 0.7)
-                self._note("oci-dropped-key", text, option="--from-json", value=key, suggestion=meant and documents.camel(meant[2:]))
+                self._note(
+                    "oci-dropped-key",
+                    text,
+                    option="--from-json",
+                    value=key,
+                    suggestion=meant and documents.camel(meant[2:]),
+                )
                 self.is_open = self.is_open or meant is not None
         self.options = {name: text for name, text in self.defaults.items() if name in entries} | self.options
 
@@ -148,22 +178,51 @@ class Usage:
             entry = _options_of(self.path).get(name, (name, {}))[1]
             kind, value = entry.get("type"), text.text
             is_document = kind == "json" or name in ("--from-json", "--query")
-            if match := PLACEHOLDER.search(value) if not is_document or PLACEHOLDER.match(value) and value != "{}" else None:
+            if (
+                match := PLACEHOLDER.search(value)
+                if not is_document or (PLACEHOLDER.match(value) and value != "{}")
+                else None
+            ):
                 self._note("placeholder", text.slice(*match.span()), value=show(match[0]))
             elif "keys" in entry and (given := self.document(name)) is not None:
                 for key in given.keys() - map(documents.kebab, entry["keys"]):
                     if is_known(key):
-                        self._note("oci-forwarded-key", text, option=name, value=documents.camel(key), suggestion=nearest(documents.camel(key), entry["keys"]))
-            elif not value or not is_known(value) or value.startswith("--") or PLACEHOLDER.search(value) and "{" not in value:
+                        self._note(
+                            "oci-forwarded-key",
+                            text,
+                            option=name,
+                            value=documents.camel(key),
+                            suggestion=nearest(documents.camel(key), entry["keys"]),
+                        )
+            elif (
+                not value
+                or not is_known(value)
+                or value.startswith("--")
+                or (PLACEHOLDER.search(value)
+                and "{" not in value)
+            ):
                 continue
             elif kind == "int" and not re.fullmatch(r"\s*[+-]?\d+(_\d+)*\s*", value):
                 self._note("oci-invalid-value", text, option=name, value=value, detail="a whole number")
             elif "choices" in entry and value.lower() not in (choice.lower() for choice in entry["choices"]):
-                self._note("oci-invalid-value", text, option=name, value=value, detail="one of " + ", ".join(entry["choices"]))
-            elif is_document and name != "--query" and not value.lower().startswith("file://") and documents.parse(value) is None:
+                self._note(
+                    "oci-invalid-value", text, option=name, value=value, detail="one of " + ", ".join(entry["choices"])
+                )
+            elif (
+                is_document
+                and name != "--query"
+                and not value.lower().startswith("file://")
+                and documents.parse(value) is None
+            ):
                 self._note("oci-invalid-value", text, option=name, value=value[:60], detail="JSON, or file://PATH")
         if self.options.keys() >= {"--all", "--limit"}:
-            self._note("oci-invalid-value", self.options["--limit"], option="--limit", value=show(self.options["--limit"].text), detail="no value together with --all")
+            self._note(
+                "oci-invalid-value",
+                self.options["--limit"],
+                option="--limit",
+                value=show(self.options["--limit"].text),
+                detail="no value together with --all",
+            )
 
     def _check_required(self, entries: dict[str, Any]) -> None:
         missing = [name for name, entry in entries.items() if entry.get("required") and name not in self.options]

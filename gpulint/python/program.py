@@ -52,7 +52,11 @@ class Module(Record):
 
         line, column, end_line, end_column = cache.remembered("positions", self.text.encode(), positions)[number]
         starts = Source("", self.text).line_starts
-        return Span(self.origin, starts[min(line, len(starts)) - 1] + column, starts[min(end_line, len(starts)) - 1] + end_column)
+        return Span(
+            self.origin,
+            starts[min(line, len(starts)) - 1] + column,
+            starts[min(end_line, len(starts)) - 1] + end_column,
+        )
 
 
 class Statement(Record):
@@ -87,7 +91,11 @@ class Program(Record):
     def _skimmed(self) -> list[Module]:
         def imported(module: Module) -> Iterator[tuple[str, list[str]]]:
             for base, names, plain in _IMPORT_LINE.findall(module.text):
-                yield from [(base, re.findall(r"\w+", names))] if base else ((name, []) for name in re.findall(r"[\w.]+", plain))
+                yield from (
+                    [(base, re.findall(r"\w+", names))]
+                    if base
+                    else ((name, []) for name in re.findall(r"[\w.]+", plain))
+                )
 
         return list(self._closure(imported))
 
@@ -103,18 +111,28 @@ class Program(Record):
                         pending.append(found)
 
     def modules(self) -> Iterator[Module]:
-        return self._closure(lambda module: ((item["module"], item["names"]) for item in (module.summary or {}).get("imports", ())))
+        return self._closure(
+            lambda module: ((item["module"], item["names"]) for item in (module.summary or {}).get("imports", ()))
+        )
 
     def _local(self, importer: Module, name: str, names: list[str]) -> list[Module]:
         dots = len(name) - len(name.lstrip("."))
-        folders = self.search_path if not dots else [os.path.join(importer.folder, *[".."] * (dots - 1))] if importer.folder else []
+        folders = (
+            self.search_path
+            if not dots
+            else [os.path.join(importer.folder, *[".."] * (dots - 1))]
+            if importer.folder
+            else []
+        )
         parts = [part for part in name.split(".") if part]
         for folder in folders:
             if parts and not any(os.path.exists(os.path.join(folder, parts[0] + ending)) for ending in ("", ".py")):
                 continue
             stems = [parts[: length + 1] for length in range(len(parts))] + [[*parts, item] for item in names]
             paths = [os.path.join(folder, *stem) + ending for stem in stems for ending in (".py", "/__init__.py")]
-            if found := [module for path in paths if os.path.isfile(path) and (module := load(path, self.files, self.loaded))]:
+            if found := [
+                module for path in paths if os.path.isfile(path) and (module := load(path, self.files, self.loaded))
+            ]:
                 return found
         return []
 
@@ -129,7 +147,12 @@ class Program(Record):
                 if not self._local(module, item["module"], item["names"]):
                     guard = item["guard"] if module is self.main and not item["scope"] else SOMETIMES
                     yield Statement(name=item["module"], module=module, data=item, guard=guard)
-        inner = [found for module in seen for item in (module.summary or {}).get("imports", ()) for found in self._local(module, item["module"], item["names"])]
+        inner = [
+            found
+            for module in seen
+            for item in (module.summary or {}).get("imports", ())
+            for found in self._local(module, item["module"], item["names"])
+        ]
         if not seen.issuperset(inner):  # beyond the bounds
             yield Statement(name="?", module=self.main, data={}, guard=SOMETIMES)
 
@@ -151,7 +174,10 @@ class Program(Record):
             for module, call in entries:
                 callee = call["name"].rpartition(".")[2]
                 guards[callee] = min(guards.get(callee, NEVER), guard_of(module, call))
-        calls = [Statement(name=call["name"], module=module, data=call, guard=guard_of(module, call)) for module, call in entries]
+        calls = [
+            Statement(name=call["name"], module=module, data=call, guard=guard_of(module, call))
+            for module, call in entries
+        ]
         return [call for call in calls if call.guard != NEVER]
 
     def calls(self, patterns: Iterable[str] = ("*",)) -> list[Statement]:
@@ -171,9 +197,17 @@ class Program(Record):
 
     def numbers_near(self, pattern: str) -> list[int]:
         """The numbers that closely follow a pattern in the text, and those among the arguments."""
-        texts = [module.text[match.end() : match.end() + 120] for module in self._skimmed for match in re.finditer(pattern, module.text)]
+        texts = [
+            module.text[match.end() : match.end() + 120]
+            for module in self._skimmed
+            for match in re.finditer(pattern, module.text)
+        ]
         texts = [text.partition(")")[0] for text in texts]
-        return [int(number) for text in (*texts, *self.arguments) for number in re.findall(r"(?<![\w.])[0-9]{1,3}(?![\w.])", text)]
+        return [
+            int(number)
+            for text in (*texts, *self.arguments)
+            for number in re.findall(r"(?<![\w.])[0-9]{1,3}(?![\w.])", text)
+        ]
 
     def argument(self, call: Statement, key: str | int) -> Any:
         """A keyword or positional argument: its value, a Variable, Unknown, or None if it is not passed."""
@@ -206,7 +240,9 @@ class Program(Record):
             if name in flags:
                 text = text if equals else following
                 value = _typed(text) if is_known(text) else Unknown(f"{name} is not known until the script runs")
-            elif word == "\0" or (len(name) > 2 and name.startswith("--") and any(flag.startswith(name) for flag in flags)):
+            elif word == "\0" or (
+                len(name) > 2 and name.startswith("--") and any(flag.startswith(name) for flag in flags)
+            ):
                 value = Unknown("the program's arguments are not all known")
         return value
 

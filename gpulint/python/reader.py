@@ -18,7 +18,20 @@ from libcst.helpers import get_full_name_for_node
 ALWAYS, WITH_GPU, SOMETIMES = range(3)  # under which conditions a statement runs
 
 Value = list[Any] | None
-_LAYOUT = ("whitespace", "lines", "header", "footer", "par", "bracket", "brace", "comma", "semicolon", "newline", "equal", "dot")
+_LAYOUT = (
+    "whitespace",
+    "lines",
+    "header",
+    "footer",
+    "par",
+    "bracket",
+    "brace",
+    "comma",
+    "semicolon",
+    "newline",
+    "equal",
+    "dot",
+)
 
 
 def summarise(text: str) -> dict[str, Any] | None:
@@ -77,7 +90,12 @@ def _bracket_depth(text: str) -> int:
 
 @functools.cache
 def _child_fields(kind: type) -> list[str]:
-    return [field.name for field in dataclasses.fields(kind) if not any(word in field.name for word in _LAYOUT) or field.name in ("params", "parts", "posonly_params", "kwonly_params", "comparator", "comparisons")]
+    return [
+        field.name
+        for field in dataclasses.fields(kind)
+        if not any(word in field.name for word in _LAYOUT)
+        or field.name in ("params", "parts", "posonly_params", "kwonly_params", "comparator", "comparisons")
+    ]
 
 
 def _dotted(node: cst.CSTNode) -> str | None:
@@ -107,7 +125,9 @@ class _Reader:
         calls = [self._call(*entry) for entry in self.calls]
         for statement, target, scope, guard in self.exports:
             arguments = [self._subscript(target, scope), self._value(statement.value, scope)]
-            calls.append(self._entry(statement, scope, guard, name="os.putenv", arguments=arguments, keywords={}, is_open=False))
+            calls.append(
+                self._entry(statement, scope, guard, name="os.putenv", arguments=arguments, keywords={}, is_open=False)
+            )
         return {"imports": self.imports, "calls": calls, "mentioned": sorted(self.mentioned)}
 
     def _entry(self, node: cst.CSTNode, scope: str, guard: int, **details: Any) -> dict[str, Any]:
@@ -137,7 +157,9 @@ class _Reader:
             self._import(node, scope, guard)
         elif isinstance(node, cst.CSTNode):
             self._note(node, scope, guard)
-            is_conditional = isinstance(node, (cst.BooleanOperation, cst.Lambda, cst.Match)) or bool(getattr(node, "handlers", ()))
+            is_conditional = isinstance(node, (cst.BooleanOperation, cst.Lambda, cst.Match)) or bool(
+                getattr(node, "handlers", ())
+            )
             for field in _child_fields(type(node)):
                 self._walk(getattr(node, field), scope, SOMETIMES if is_conditional else guard)
 
@@ -180,7 +202,11 @@ class _Reader:
 
     def _import(self, node: cst.Import | cst.ImportFrom, scope: str, guard: int) -> None:
         aliases = [] if isinstance(node.names, cst.ImportStar) else node.names
-        base = "." * len(node.relative) + (_dotted(node.module) or "" if node.module else "") if isinstance(node, cst.ImportFrom) else None
+        base = (
+            "." * len(node.relative) + (_dotted(node.module) or "" if node.module else "")
+            if isinstance(node, cst.ImportFrom)
+            else None
+        )
         for alias in aliases:
             name = alias.evaluated_name
             if base is not None or alias.evaluated_alias:
@@ -188,7 +214,9 @@ class _Reader:
             if base is None:
                 self.imports.append(self._entry(node, scope, guard, module=name, names=[]))
         if base is not None:
-            self.imports.append(self._entry(node, scope, guard, module=base, names=[alias.evaluated_name for alias in aliases]))
+            self.imports.append(
+                self._entry(node, scope, guard, module=base, names=[alias.evaluated_name for alias in aliases])
+            )
 
     def _name(self, node: cst.CSTNode) -> str | None:
         """The dotted name, with import aliases undone."""
@@ -212,7 +240,11 @@ class _Reader:
         keywords = {item.keyword.value: self._value(item.value, scope) for item in call.args if item.keyword}
         if method == "set_defaults":
             self.options |= dict.fromkeys(keywords)
-        values = [self._value(item.value, scope) for item in call.args if not item.keyword] if method == "add_argument" else []
+        values = (
+            [self._value(item.value, scope) for item in call.args if not item.keyword]
+            if method == "add_argument"
+            else []
+        )
         flags = [value[1] for value in values if value and value[0] == "constant" and str(value[1]).startswith("-")]
         if flags:
             named = keywords.get("dest")
@@ -233,16 +265,35 @@ class _Reader:
             return None
         if isinstance(node, (cst.Integer, cst.SimpleString)):
             return _literal(node.value)
-        if isinstance(node, cst.UnaryOperation) and isinstance(node.operator, cst.Minus) and isinstance(node.expression, cst.Integer):
+        if (
+            isinstance(node, cst.UnaryOperation)
+            and isinstance(node.operator, cst.Minus)
+            and isinstance(node.expression, cst.Integer)
+        ):
             return _literal("-" + node.expression.value)
         if isinstance(node, cst.Name):
             return self._bound_value(node.value, scope, depth)
         if isinstance(node, cst.Attribute):
-            return self.options.get(node.attr.value) if _dotted(node.value) in self.namespaces else ["name", self._name(node)]
+            return (
+                self.options.get(node.attr.value)
+                if _dotted(node.value) in self.namespaces
+                else ["name", self._name(node)]
+            )
         if isinstance(node, cst.FormattedString):
-            return ["text", *(inner(part.expression) if isinstance(part, cst.FormattedStringExpression) else ["constant", getattr(part, "value", "")] for part in node.parts)]
+            return [
+                "text",
+                *(
+                    inner(part.expression)
+                    if isinstance(part, cst.FormattedStringExpression)
+                    else ["constant", getattr(part, "value", "")]
+                    for part in node.parts
+                ),
+            ]
         if isinstance(node, (cst.List, cst.Tuple)) and len(node.elements) <= 16:
-            return ["list", *(inner(element.value) if isinstance(element, cst.Element) else None for element in node.elements)]
+            return [
+                "list",
+                *(inner(element.value) if isinstance(element, cst.Element) else None for element in node.elements),
+            ]
         if isinstance(node, cst.IfExp) and self._guard_of(node.test) == WITH_GPU:
             return inner(node.body)
         if isinstance(node, cst.Subscript) and self._name(node.value) == "os.environ":
@@ -257,7 +308,11 @@ class _Reader:
     def _bound_value(self, name: str, scope: str, depth: int) -> Value:
         if name in ("True", "False", "None"):
             return _literal(name)
-        home = scope if (scope, name) in self.bindings or "." in scope and (scope.rpartition(".")[0], name) in self.bindings else ""
+        home = (
+            scope
+            if (scope, name) in self.bindings or ("." in scope and (scope.rpartition(".")[0], name) in self.bindings)
+            else ""
+        )
         values = self.bindings.get((home, name), [])
         if not values and name in self.aliases:
             return ["name", self.aliases[name]]

@@ -42,42 +42,83 @@ def describe_job(job: Job, script: Script) -> Entry:
         "mem_per_node_mb": asked(job.memory, "mem"),
         "options": [_setting(setting, script) for setting in job.options.values() if setting.name != "wrap"],
         "defaults": _defaults(job),
-        "gpu_models": _plain(first_unknown(job.reachable_gpus) or [gpu.name for gpu in known(job.reachable_gpus) or ()]),
+        "gpu_models": _plain(
+            first_unknown(job.reachable_gpus) or [gpu.name for gpu in known(job.reachable_gpus) or ()]
+        ),
         "gpu_hours_at_most": _plain(_gpu_hours(job, gpus, limit)),
     }
 
 
 def describe_call(call: Call, script: Script) -> Entry:
     facts = [
-        f"{item.option} comes from line {_line(item.origin.span, script)}" if item.origin else f"{item.option} is a {item.type} OCID"
+        f"{item.option} comes from line {_line(item.origin.span, script)}"
+        if item.origin
+        else f"{item.option} is a {item.type} OCID"
         for item in call.identifiers
         if item.origin or isinstance(item.type, str)
     ]
-    facts += [f"{name} is {_amount(amount)}" for name, amount in (("--size", call.amount), ("targetSize", call.target)) if isinstance(amount, Amount)]
+    facts += [
+        f"{name} is {_amount(amount)}"
+        for name, amount in (("--size", call.amount), ("targetSize", call.target))
+        if isinstance(amount, Amount)
+    ]
     if call.creation:
-        facts.append(f"the cluster is created on line {_line(call.creation.place(), script)}, sized for {known(call.ceiling) or 'an unknown number'}")
+        facts.append(
+            f"the cluster is created on line {_line(call.creation.place(), script)}, sized for {known(call.ceiling) or 'an unknown number'}"
+        )
     options = {name: None if text.text == name else show(text.text) for name, text in call.usage.options.items()}
-    return {"path": script.source.path, "line": _line(call.place(), script), "command": call.name, "options": options, "facts": facts}
+    return {
+        "path": script.source.path,
+        "line": _line(call.place(), script),
+        "command": call.name,
+        "options": options,
+        "facts": facts,
+    }
 
 
 def render_text(jobs: list[Entry], calls: list[Entry], style: Style) -> str:
     blocks = [_job_block(job, style) for job in jobs]
     for call in calls:
-        rows = [f"  {name} {value or ''}".rstrip() for name, value in call["options"].items()] + [f"  = {fact}" for fact in call["facts"]]
-        blocks.append([style.paint(visible(f"{call['path']}:{call['line']}: oci {call['command']}"), "1"), *map(visible, rows)])
+        rows = [f"  {name} {value or ''}".rstrip() for name, value in call["options"].items()] + [
+            f"  = {fact}" for fact in call["facts"]
+        ]
+        blocks.append(
+            [style.paint(visible(f"{call['path']}:{call['line']}: oci {call['command']}"), "1"), *map(visible, rows)]
+        )
     return "\n\n".join("\n".join(block) for block in blocks) + "\n" if blocks else "no jobs or OCI calls found\n"
 
 
 def _job_block(job: Entry, style: Style) -> list[str]:
-    rows = [(f"--{item['name']}", item["value"] + (f" (read as {item['read_as']})" if item["read_as"] else ""), item["from"]) for item in job["options"]]
+    rows = [
+        (
+            f"--{item['name']}",
+            item["value"] + (f" (read as {item['read_as']})" if item["read_as"] else ""),
+            item["from"],
+        )
+        for item in job["options"]
+    ]
     rows += [(f"--{item['name']}", item["value"], item["from"]) for item in job["defaults"]]
     if job["gpus"]:
         models = job["gpu_models"] if isinstance(job["gpu_models"], str) else ", ".join(job["gpu_models"])
-        rows += [("GPUs", str(job["gpus"]), ""), ("GPU models", models or ("none" if job["site"] else "unknown without a site"), "")]
-        rows.append(("GPU-hours", f"{job['gpu_hours_at_most']:g} at most" if job["gpu_hours_at_most"] != "unknown" else "unknown", ""))
+        rows += [
+            ("GPUs", str(job["gpus"]), ""),
+            ("GPU models", models or ("none" if job["site"] else "unknown without a site"), ""),
+        ]
+        rows.append(
+            (
+                "GPU-hours",
+                f"{job['gpu_hours_at_most']:g} at most" if job["gpu_hours_at_most"] != "unknown" else "unknown",
+                "",
+            )
+        )
     widths = [min(max((len(row[column]) for row in rows), default=0), 40) for column in (0, 1)]
-    title = f"{job['path']}:{job['line']}: {job['command']} job ({'site: ' + job['site'] if job['site'] else 'no site'})"
-    return [style.paint(visible(title), "1"), *(visible(f"  {a:{widths[0]}}  {b:{widths[1]}}  {c}".rstrip()) for a, b, c in rows)]
+    title = (
+        f"{job['path']}:{job['line']}: {job['command']} job ({'site: ' + job['site'] if job['site'] else 'no site'})"
+    )
+    return [
+        style.paint(visible(title), "1"),
+        *(visible(f"  {a:{widths[0]}}  {b:{widths[1]}}  {c}".rstrip()) for a, b, c in rows),
+    ]
 
 
 def _plain(value: Any) -> Any:
@@ -91,10 +132,27 @@ def _line(span: Span, script: Script) -> int:
 def _setting(setting: Setting, script: Script) -> Entry:
     place, written = setting.place().written(), show(setting.text.text) if setting.text else ""
     source = place.source
-    where = f"line {place.line}" if source is script.source else f"{source.path}:{place.line}" if source.is_file else source.path
+    where = (
+        f"line {place.line}"
+        if source is script.source
+        else f"{source.path}:{place.line}"
+        if source.is_file
+        else source.path
+    )
     read_as = str(setting.parsed) if setting.option.type in ("time", "memory") else ""
-    read_as = "unknown" if isinstance(setting.parsed, Unknown) else "" if read_as == written.lstrip("0") or read_as == written else read_as
-    return {"name": setting.name, "value": written, "read_as": read_as, "from": f"{setting.origin}, {where}".rstrip(", ")}
+    read_as = (
+        "unknown"
+        if isinstance(setting.parsed, Unknown)
+        else ""
+        if read_as == written.lstrip("0") or read_as == written
+        else read_as
+    )
+    return {
+        "name": setting.name,
+        "value": written,
+        "read_as": read_as,
+        "from": f"{setting.origin}, {where}".rstrip(", "),
+    }
 
 
 def _defaults(job: Job) -> list[Entry]:
@@ -108,7 +166,13 @@ def _defaults(job: Job) -> list[Entry]:
         has_gpus = job.wants_gpus is True
         if job.time is None:
             qos_cap = job.site_qos.max_time if job.site_qos and not partition.default_time else None
-            found.append(("time", partition.default_time or qos_cap or known(partition.max_time), str(job.site_qos if qos_cap else partition)))
+            found.append(
+                (
+                    "time",
+                    partition.default_time or qos_cap or known(partition.max_time),
+                    str(job.site_qos if qos_cap else partition),
+                )
+            )
         if has_gpus and not job.sets_cpus:
             found.append(("cpus-per-gpu", partition.default_cpus_per_gpu, partition.name))
         if job.least_memory_per_node is None and has_gpus and partition.default_memory_per_gpu:
@@ -121,7 +185,10 @@ def _defaults(job: Job) -> list[Entry]:
 
 
 def _time_limit(job: Job) -> Duration | Unknown:
-    limits = [known(partition.default_time or (job.site_qos and job.site_qos.max_time) or partition.max_time) for partition in known(job.partitions) or ()]
+    limits = [
+        known(partition.default_time or (job.site_qos and job.site_qos.max_time) or partition.max_time)
+        for partition in known(job.partitions) or ()
+    ]
     limit = job.time or (max(filter(None, limits)) if limits and all(limits) else None)
     return Unknown("no time limit") if limit is None or limit == UNLIMITED else limit
 
@@ -136,6 +203,11 @@ def _gpu_hours(job: Job, gpus: int | Unknown | None, limit: Duration | Unknown) 
 
 
 def _amount(amount: Amount) -> str:
-    weights = {"the current size": amount.current, "available-host-count": amount.available, "the fabric's host count": amount.total, "an unknown": amount.other}
+    weights = {
+        "the current size": amount.current,
+        "available-host-count": amount.available,
+        "the fabric's host count": amount.total,
+        "an unknown": amount.other,
+    }
     terms = [name if weight == 1 else f"{weight:g} x {name}" for name, weight in weights.items() if weight]
     return " + ".join([*terms, str(amount.constant)] if amount.constant or not terms else terms).replace("+ -", "- ")

@@ -15,8 +15,16 @@ def render(report: Report, style: Style) -> str:
 def _annotation(finding: Finding) -> str:
     at = finding.location
     columns = {"col": at.column, "endColumn": at.end_column} if at.line == at.end_line else {}
-    properties = {"file": at.path, "line": at.line, "endLine": at.end_line, **columns, "title": f"gpulint ({finding.rule})"}
-    listed = ",".join(f"{key}={_escape(str(value)).replace(':', '%3A').replace(',', '%2C')}" for key, value in properties.items())
+    properties = {
+        "file": at.path,
+        "line": at.line,
+        "endLine": at.end_line,
+        **columns,
+        "title": f"gpulint ({finding.rule})",
+    }
+    listed = ",".join(
+        f"{key}={_escape(str(value)).replace(':', '%3A').replace(',', '%2C')}" for key, value in properties.items()
+    )
     message = finding.message + (f"\nhelp: {finding.help}" if finding.help else "")
     return f"::{_LEVELS[finding.severity]} {listed}::{_escape(message)}\n"
 

@@ -45,11 +45,16 @@ def _result(finding: Finding, index: int) -> dict[str, Any]:
         "level": finding.severity,
         "message": _message(finding.message + (f"\nhelp: {finding.help}" if finding.help else "")),
         "locations": [_location(finding.location)],
-        "relatedLocations": [{"id": number, **_location(at), "message": _message(label)} for number, (at, label) in enumerate(finding.related)],
+        "relatedLocations": [
+            {"id": number, **_location(at), "message": _message(label)}
+            for number, (at, label) in enumerate(finding.related)
+        ],
         "properties": {"effect": finding.effect},
     }
     if finding.fix and finding.fix.edits:
-        replacements = [{"deletedRegion": _region(at), "insertedContent": {"text": text}} for at, text in finding.fix.edits]
+        replacements = [
+            {"deletedRegion": _region(at), "insertedContent": {"text": text}} for at, text in finding.fix.edits
+        ]
         change = {"artifactLocation": _artifact(finding.path), "replacements": replacements}
         result["fixes"] = [{"description": _message(finding.help or finding.rule), "artifactChanges": [change]}]
     return result

@@ -19,7 +19,9 @@ def summary_lines(report: Report, style: Style) -> list[str]:
     severities = Counter(finding.severity for finding in findings)
     counts = ", ".join(counted(severities[name], name) for name in SEVERITIES if severities[name])
     headline = f"{counts or 'no findings'} in {counted(report.files, 'file')}{_sites(report)}"
-    lines.append(headline if report.files or findings else "no files checked" if report.errors else "no job scripts found")
+    lines.append(
+        headline if report.files or findings else "no files checked" if report.errors else "no job scripts found"
+    )
     fixed, hidden = sum(result.fixed for result in results), sum(result.baselined for result in results)
     is_preview = any(result.diff for result in results)
     safety = Counter(finding.fix.is_safe for finding in findings if finding.fix and not is_preview)

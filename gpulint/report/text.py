@@ -20,8 +20,12 @@ def render(report: Report, style: Style) -> str:
 
 def _block(finding: Finding, style: Style) -> str:
     colour = COLOURS[finding.severity]
-    width = max(len(str(place.line)) for place in (finding.location, *(related.location for related in finding.related)))
-    lines = [style.paint(f"{finding.severity}[{finding.rule}]", colour) + style.paint(f": {visible(finding.message)}", "1")]
+    width = max(
+        len(str(place.line)) for place in (finding.location, *(related.location for related in finding.related))
+    )
+    lines = [
+        style.paint(f"{finding.severity}[{finding.rule}]", colour) + style.paint(f": {visible(finding.message)}", "1")
+    ]
     lines += _excerpt(finding.location, "-->", "^", "", colour, width, style)
     for location, label in finding.related:
         lines += _excerpt(location, ":::", "-", label, _FRAME, width, style)
@@ -36,7 +40,11 @@ def _excerpt(place: Location, arrow: str, mark: str, label: str, colour: str, wi
     first = 0 if end <= _WIDEST else max(start - 40, 0)
     before, marked, after = (
         visible(text).replace("\t", "    ")
-        for text in (place.text[first:start], place.text[start : min(end, first + _WIDEST)], place.text[end : first + _WIDEST])
+        for text in (
+            place.text[first:start],
+            place.text[start : min(end, first + _WIDEST)],
+            place.text[end : first + _WIDEST],
+        )
     )
     before, after = "..." * (first > 0) + before, after + "..." * (len(place.text) > first + _WIDEST)
     gutter = style.paint(" " * width + " |", _FRAME)

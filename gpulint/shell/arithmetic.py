@@ -195,7 +195,9 @@ class _Calculator:
             return as_sum(token.removeprefix("10#")) or Sum(0, {symbol(show(token), token, sources=(token,)): 1})
         base, _, digits = token.rpartition("#")
         try:
-            number = int(digits, int(base) if base else 16 if digits[:2] in ("0x", "0X") else 8 if digits[0] == "0" else 10)
+            number = int(
+                digits, int(base) if base else 16 if digits[:2] in ("0x", "0X") else 8 if digits[0] == "0" else 10
+            )
         except ValueError:
             raise _InvalidError from None
         return Sum((number + 2**63) % 2**64 - 2**63, {})

@@ -8,7 +8,9 @@ from collections.abc import Callable
 from gpulint.shell.nodes import ShellSyntaxError, Test, Word
 from gpulint.shell.words import WordScanner, check_nesting
 
-BINARY_TESTS = frozenset(("=", "==", "!=", "=~", "<", ">", "-eq", "-ne", "-lt", "-le", "-gt", "-ge", "-nt", "-ot", "-ef"))
+BINARY_TESTS = frozenset(
+    ("=", "==", "!=", "=~", "<", ">", "-eq", "-ne", "-lt", "-le", "-gt", "-ge", "-nt", "-ot", "-ef")
+)
 UNARY_TEST = re.compile(r"-[abcdefghknoprstuvwxzGLNORS]")
 _SYMBOL = re.compile(r"&&|\|\||[()]|[<>](?!\()|(?:\]\]|!)(?=[\s;&|()<>]|$)")
 

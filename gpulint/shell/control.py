@@ -65,7 +65,9 @@ def run_if(shell: Shell, node: nodes.If) -> bool | None:
 
 
 def _is_negated(condition: Node) -> bool:
-    return isinstance(condition, Block) and len(condition.commands) == 1 and isinstance(condition.commands[0], nodes.Not)
+    return (
+        isinstance(condition, Block) and len(condition.commands) == 1 and isinstance(condition.commands[0], nodes.Not)
+    )
 
 
 def run_case(shell: Shell, node: nodes.Case) -> bool | None:
@@ -171,7 +173,9 @@ def _members(shell: Shell, item: Text, label: str) -> Iterator[Text]:
     found = as_symbol(item.text)
     for turn in range(2 if shell.host.repeats_loops and _allowed_rounds(shell) > 1 else 1):
         if found and found.progression and (first := arithmetic.as_sum(found.progression[0])):
-            yield Text(arithmetic.as_text(arithmetic.add(first, Sum(found.progression[1] * turn, {})), label), item.span)
+            yield Text(
+                arithmetic.as_text(arithmetic.add(first, Sum(found.progression[1] * turn, {})), label), item.span
+            )
         else:
             yield Text(symbol(label, item_of=item.text), item.span)
 

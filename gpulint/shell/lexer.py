@@ -29,7 +29,7 @@ _OPERATORS = {
 _RESERVED = {
     **{word: word.upper() for word in ("if", "then", "else", "elif", "fi", "case", "esac", "for", "select", "in")},
     **{word: word.upper() for word in ("while", "until", "do", "done", "function", "coproc", "time")},
-    **{"{": "LEFT_CURLY", "}": "RIGHT_CURLY", "!": "BANG", "[[": "COND_START", "]]": "COND_END"},
+    "{": "LEFT_CURLY", "}": "RIGHT_CURLY", "!": "BANG", "[[": "COND_START", "]]": "COND_END",
 }
 _DECLARERS = frozenset(("declare", "typeset", "local", "export", "readonly", "alias", "eval", "let"))
 

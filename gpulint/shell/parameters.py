@@ -93,14 +93,18 @@ def _array_literal(shell: Shell, assignment: Assignment, words: list[Word], span
             text = expansion.string(shell, word)
             cut = text.text.find("]=")
             key = _key(shell, text.text[1:cut], is_associative, span)
-            items[following if key is None else key] = _unknown(span, splits=True) if key is None else text.slice(cut + 2)
+            items[following if key is None else key] = (
+                _unknown(span, splits=True) if key is None else text.slice(cut + 2)
+            )
             following = _next_key(items)
             continue
         for field in expansion.fields(shell, word):
             items[following] = field
             following += 1
     shell.spend(len(items) // 64)
-    return Array(items, is_associative) if len(items) <= limits.LISTED_WORDS else Array.of([_unknown(span, splits=True)])
+    return (
+        Array(items, is_associative) if len(items) <= limits.LISTED_WORDS else Array.of([_unknown(span, splits=True)])
+    )
 
 
 def _next_key(items: dict[int | str, Text]) -> int:
@@ -158,7 +162,9 @@ def _read(shell: Shell, name: str, key_text: str | None, use: Span) -> Text | No
 def _item(array: Array, key: int | str, use: Span) -> Text | None:
     is_negative = isinstance(key, int) and key < 0
     for position, item in array.items.items():
-        if item.splits and (is_negative or not isinstance(key, int) or not isinstance(position, int) or position <= key):
+        if item.splits and (
+            is_negative or not isinstance(key, int) or not isinstance(position, int) or position <= key
+        ):
             identity = ("item", item.text, position, key)
             return Text(symbol(expansion.label(use), identity, item_of=item.text, role="environment"), use)
     return array.items.get(key + _next_key(array.items) if isinstance(key, int) and is_negative else key)

@@ -61,7 +61,9 @@ class Variables:
 
     def set(self, name: str, value: Value | None, *, export: bool = False) -> None:
         before = self.current.get(name)
-        self.put(name, Variable(value, export or name == "PATH" or (before is not None and before.exported), self.shell))
+        self.put(
+            name, Variable(value, export or name == "PATH" or (before is not None and before.exported), self.shell)
+        )
 
     def put(self, name: str, variable: Variable | None) -> None:
         self._undo.append((name, self.current.get(name)))

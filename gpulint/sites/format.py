@@ -6,11 +6,27 @@ import re
 
 from gpulint import hostlist
 from gpulint.schema import (
-    COUNT, DURATION, FLAG, MEMORY, NAMES, TEXT, VERSION, Choice, Fields, ListOf, MapOf, Scalar, Shape, format_version,
+    COUNT,
+    DURATION,
+    FLAG,
+    MEMORY,
+    NAMES,
+    TEXT,
+    VERSION,
+    Choice,
+    Fields,
+    ListOf,
+    MapOf,
+    Scalar,
+    Shape,
+    format_version,
 )  # fmt: skip
 
 RELEASE = Scalar(
-    "a Slurm release such as 24.05", lambda text: text if re.fullmatch(r"\d\d\.\d\d(\.\S+)?", text) else None, "string", "number"
+    "a Slurm release such as 24.05",
+    lambda text: text if re.fullmatch(r"\d\d\.\d\d(\.\S+)?", text) else None,
+    "string",
+    "number",
 )
 _HOSTS = Scalar("node names such as gpu[1-2]", lambda text: text if hostlist.expand(text) else None)
 _CAPS: dict[str, tuple[Shape, str]] = {
@@ -25,7 +41,10 @@ _MODULES = Fields(
         "names": (NAMES, "Module names without a version; * is a wildcard."),
         "after": (NAMES, "Commands, one of which must come first; * is a wildcard."),
         "setup": (TEXT, "The line to suggest when none of `after` has run."),
-        "versions": (Fields({"from": (VERSION, "The oldest."), "to": (VERSION, "The newest.")}), "The versions there are."),
+        "versions": (
+            Fields({"from": (VERSION, "The oldest."), "to": (VERSION, "The newest.")}),
+            "The versions there are.",
+        ),
         "instead": (TEXT, "Marks modules that the site does not have at all, and says what to do."),
     },
     required=["names"],

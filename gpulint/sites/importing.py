@@ -19,11 +19,15 @@ _CAP_KEYS = {"gres/gpu": "max-gpus", "cpu": "max-cpus", "node": "max-nodes"}
 
 def site_file(cluster: ClusterOutput, name: str | None) -> str:
     config = cluster.config
-    own_name = config.get("ClusterName") or next((row["Cluster"] for row in cluster.associations if "Cluster" in row), None)
+    own_name = config.get("ClusterName") or next(
+        (row["Cluster"] for row in cluster.associations if "Cluster" in row), None
+    )
     enforced = config.get("AccountingStorageEnforce", "associations,limits,qos")
     has_limits = any(word in enforced for word in ("limits", "safe", "all"))
     qos = {row["Name"]: _qos(row) if has_limits else {} for row in cluster.qos if "Name" in row}
-    accounts = _accounts([row for row in cluster.associations if row.get("Cluster") == own_name], has_limits, "qos" in enforced)
+    accounts = _accounts(
+        [row for row in cluster.associations if row.get("Cluster") == own_name], has_limits, "qos" in enforced
+    )
     nodes = _nodes(cluster.nodes)
     partitions = {row["PartitionName"]: _partition(row, config, qos) for row in cluster.partitions}
     with_users = {row.get("Account") for row in cluster.associations if "User" in row}
@@ -34,7 +38,13 @@ def site_file(cluster: ClusterOutput, name: str | None) -> str:
     has_all_accounts = "root" in accounts and enforced != "none"  # with private data, a user sees only their own
     accounts.pop("root", None)
     defaults = {entry.pop("usual-qos", None) for entry in accounts.values()}
-    lists = {"partitions": True, "nodes": True, "features": True, "qos": qos and enforced != "none", "accounts": has_all_accounts}
+    lists = {
+        "partitions": True,
+        "nodes": True,
+        "features": True,
+        "qos": qos and enforced != "none",
+        "accounts": has_all_accounts,
+    }
     array_size = parse_integer(config.get("MaxArraySize", ""))
     site = {
         "version": 1,
@@ -43,7 +53,9 @@ def site_file(cluster: ClusterOutput, name: str | None) -> str:
         "date": datetime.date.today().isoformat(),
         "slurm-version": config.get("SLURM_VERSION", "")[:5],
         "complete": [key for key, is_whole in lists.items() if is_whole],
-        "default-partition": next((row["PartitionName"] for row in cluster.partitions if row.get("Default") == "YES"), None),
+        "default-partition": next(
+            (row["PartitionName"] for row in cluster.partitions if row.get("Default") == "YES"), None
+        ),
         "default-qos": defaults.pop() if len(defaults) == 1 else None,
         "enforce-partition-limits": {"ALL": "all", "ANY": "any", "YES": "any"}.get(config.get("EnforcePartLimits", "")),
         "max-array-index": array_size and array_size - 1,
@@ -51,7 +63,11 @@ def site_file(cluster: ClusterOutput, name: str | None) -> str:
         "gres": config["GresTypes"].split(",") if "GresTypes" in config else None,
         "gpu-accounts": _gpu_accounts(partitions, nodes, cluster.associations),
         "partitions": partitions,
-        "nodes": [group | {"partitions": names} for group in nodes if (names := [p for p in group["partitions"] if p in partitions])],
+        "nodes": [
+            group | {"partitions": names}
+            for group in nodes
+            if (names := [p for p in group["partitions"] if p in partitions])
+        ],
         "qos": qos,
         "accounts": accounts,
     }
@@ -136,7 +152,10 @@ def _nodes(rows: list[Row]) -> list[Entry]:
     groups: dict[str, list[str]] = {}
     for row in rows:
         gpus: dict[str, int] = {}
-        for model, count in re.findall(r"(?:^|,)gpu(?::([^:,]+))??(?::no_consume)?:([0-9]{1,9})(?=,|$)", re.sub(r"\([^)]*\)", "", row.get("Gres", ""))):
+        for model, count in re.findall(
+            r"(?:^|,)gpu(?::([^:,]+))??(?::no_consume)?:([0-9]{1,9})(?=,|$)",
+            re.sub(r"\([^)]*\)", "", row.get("Gres", "")),
+        ):
             gpus[model or "gpu"] = gpus.get(model or "gpu", 0) + int(count)
         threads = parse_integer(row.get("ThreadsPerCore", "")) or 1
         entry = _stated({
@@ -156,9 +175,17 @@ def _nodes(rows: list[Row]) -> list[Entry]:
 
 def _gpu_accounts(partitions: dict[str, Entry], nodes: list[Entry], associations: list[Row]) -> Entry | None:
     """The accounts kept for GPU jobs: every GPU partition takes only these, and all their users have another too."""
-    allowed = {tuple(partitions.get(name, {}).get("accounts", ())) for group in nodes if "gpus" in group for name in group["partitions"]}
+    allowed = {
+        tuple(partitions.get(name, {}).get("accounts", ()))
+        for group in nodes
+        if "gpus" in group
+        for name in group["partitions"]
+    }
     names = allowed.pop() if len(allowed) == 1 else ()
-    inside, outside = ({row["User"] for row in associations if "User" in row and (row.get("Account") in names) == side} for side in (True, False))
+    inside, outside = (
+        {row["User"] for row in associations if "User" in row and (row.get("Account") in names) == side}
+        for side in (True, False)
+    )
     return {"names": list(names)} if names and inside and inside <= outside else None
 
 
@@ -176,7 +203,11 @@ def _dump(site: Entry) -> str:
 
     document = {key: inline(value) for key, value in site.items()}
     document["nodes"] = [inline(group) for group in site.get("nodes", ())]
-    document |= {key: {name: inline(entry) for name, entry in site[key].items()} for key in ("partitions", "qos", "accounts") if key in site}
+    document |= {
+        key: {name: inline(entry) for name, entry in site[key].items()}
+        for key in ("partitions", "qos", "accounts")
+        if key in site
+    }
     yaml, output = YAML(), io.StringIO()
     yaml.width = 4096
     yaml.indent(sequence=4, offset=2)

@@ -107,7 +107,9 @@ def _merge(parent: dict[str, Any], child: dict[str, Any]) -> dict[str, Any]:
 
 def _check_references(path: str, own: dict[str, Any], data: dict[str, Any]) -> None:
     partitions = data.get("partitions", {})
-    references: list[tuple[str | None, tuple[str | int, ...]]] = [(own.get("default-partition"), ("default-partition",))]
+    references: list[tuple[str | None, tuple[str | int, ...]]] = [
+        (own.get("default-partition"), ("default-partition",))
+    ]
     for number, nodes in enumerate(own.get("nodes", [])):
         if "names" not in nodes and "count" not in nodes:
             raise GpulintError(f"{_line(path, 'nodes', number)}a group of nodes needs `names` or `count`")

@@ -48,12 +48,21 @@ def read_cluster(folder: str | None) -> ClusterOutput:
             where = COMMANDS[name] if folder is None else os.path.join(folder, name)
             raise GpulintError(f"{where}: no records; expected the output of `{COMMANDS[name]}`")
     config = _present(dict(re.findall(r"(?m)^(\w+)[ \t]*=[ \t]*(.*?)[ \t]*$", texts.get("config.txt", ""))))
-    return ClusterOutput(partitions, nodes, config, _table(texts.get("qos.txt", "")), _table(texts.get("associations.txt", "")), missing)
+    return ClusterOutput(
+        partitions, nodes, config, _table(texts.get("qos.txt", "")), _table(texts.get("associations.txt", "")), missing
+    )
 
 
 def _run(command: str) -> str:
     try:
-        done = subprocess.run(command.split(), capture_output=True, text=True, errors="replace", timeout=_PATIENCE, stdin=subprocess.DEVNULL)
+        done = subprocess.run(
+            command.split(),
+            capture_output=True,
+            text=True,
+            errors="replace",
+            timeout=_PATIENCE,
+            stdin=subprocess.DEVNULL,
+        )
     except FileNotFoundError:
         raise GpulintError(f"`{command}`: not installed here; run this on the cluster, or use --from DIR") from None
     except (OSError, subprocess.TimeoutExpired) as error:

@@ -3,45 +3,40 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import chain, combinations
 
 from gpulint.problems import Problem
-from gpulint.slurm.getopt import Setting
 from gpulint.slurm.job import Job
-from gpulint.slurm.request import Request
+from gpulint.slurm.request import GPU_OPTIONS, Request
 from gpulint.tables import table
-from gpulint.values import Unknown, known
+from gpulint.values import known
 
 _Conflict = tuple[str, str, str, str]  # kind, one option, the other, detail
 
 
 def find_conflicts(request: Request) -> list[Problem]:
-    """The first conflict, as Slurm would meet it. The values concerned are unknown from then on."""
-    conflict = next(_exclusive(request), None)
-    if conflict is None and isinstance(request, Job):
-        conflict = next(_counts(request), None) or next(_gpu_counts(request), None)
+    """The first conflict, as Slurm would meet it."""
+    conflicts = [_exclusive(request)]
+    if isinstance(request, Job):
+        if request.get("nodes") == (0, 0) and "gpus" not in request.options:
+            place = request.options["nodes"].place()
+            return [Problem(kind="invalid-value", span=place, option="--nodes", value="0", detail="a count from 1")]
+        conflicts += [_counts(request), _gpu_counts(request), _task_counts(request), _companions(request)]
+    conflict = next(chain(*conflicts), None)
     if conflict is None:
         return []
     kind, name, other_name, detail = conflict
     setting, other = request.options[name], request.options.get(other_name)
-    return [
-        Problem(
-            kind=kind,
-            span=setting.flag,
-            option=str(setting),
-            value=str(other) if other else f"--{other_name}",
-            detail=detail,
-            other=other.flag if other else None,
-        )
-    ]
+    value = str(other) if other else f"--{other_name}"
+    return [Problem(kind=kind, span=setting.flag, option=str(setting), value=value, detail=detail, other=other.flag if other else None)]
 
 
 def _exclusive(request: Request) -> Iterator[_Conflict]:
     options = request.options
     for group in table("slurm-options")["exclusive"]:
         present = [name for name in options if name in group["options"] and options[name].origin != "environment"]
-        is_checked = request.wants_gpus is True or not group.get("needs-gpus") or request.releases.all_since("23.11")
         is_step_memory = request.command_name == "srun" and present[-1:] == ["mem"]  # there, --mem undoes the others
-        if len(present) > 1 and request.releases.all_since(group.get("since", "")) and is_checked and not is_step_memory:
+        if len(present) > 1 and request.releases.all_since(group.get("since", "")) and not is_step_memory:
             yield "exclusive-options", present[1], present[0], ""
     if request.releases.all_since("26.05") and "gpus-per-node" in options and "gpu" in request.gres_names:
         yield "exclusive-options", "gpus-per-node", "gres", ""
@@ -69,55 +64,71 @@ def _counts(job: Job) -> Iterator[_Conflict]:
         yield "impossible-counts", "ntasks-per-core", "threads-per-core", "a core has fewer threads than tasks"
 
 
+def _levels(job: Job) -> dict[str, tuple[str, int]]:
+    """The known GPU counts, from the whole job down to one task, each with the option that gives it."""
+    levels = {
+        "job": ("gpus", job.gpus_per_job),
+        "node": ("gres" if "gpu" in job.gres_names else "gpus-per-node", job.gpus_per_node),
+        "socket": ("gpus-per-socket", job.gpus_per_socket),
+        "task": ("gpus-per-task" if "gpus-per-task" in job.options else "tres-per-task", job.gpus_per_task),
+    }
+    return {level: (name, count) for level, (name, count) in levels.items() if isinstance(count, int) and count}
+
+
 def _gpu_counts(job: Job) -> Iterator[_Conflict]:
-    options, is_new = job.options, job.releases.all_since("26.05")
-    node_option = "gpus-per-node" if "gpus-per-node" in options else "gres"
-    task_option = "gpus-per-task" if "gpus-per-task" in options else "tres-per-task"
-    levels = [
-        (name, amount)
-        for name, amount in (
-            ("gpus", job.gpus_per_job),
-            (node_option, job.gpus_per_node),
-            ("gpus-per-socket", job.gpus_per_socket),
-            (task_option, job.gpus_per_task),
-        )
-        if isinstance(amount, int) and amount
-    ]
-    amounts = dict(levels)
-    if len({item.model is None for item in job.gpu_requests}) > 1 and len(levels) > 1:
-        yield "impossible-counts", levels[1][0], levels[0][0], "one names a GPU type and the other does not"
-    if len(known(job.gpu_types) or ()) > 1:
-        return
-    for number, (outer, whole) in enumerate(levels):
-        for inner, part in levels[number + 1 :]:
-            if whole % part and (whole < part or (outer, inner) != ("gpus", "gpus-per-socket")):
-                yield "impossible-counts", inner, outer, f"{whole} is not a multiple of {part}"
-    if "gpus-per-socket" in amounts and job.get("sockets-per-node") is None and "extra-node-info" not in options:
-        yield "needs-option", "gpus-per-socket", "sockets-per-node", ""
-    ratios = (
-        ("gpus", task_option, "ntasks"),
-        (node_option, task_option, "ntasks-per-node"),
-        (node_option, "gpus-per-socket", "sockets-per-node"),
-    )
-    for outer, inner, counted in ratios:
-        stated = known(job.get(counted))
-        if stated and outer in amounts and inner in amounts and amounts[outer] // amounts[inner] != stated:
-            yield "impossible-counts", counted, inner, f"--{outer} makes it {amounts[outer] // amounts[inner]}"
-    if "gpus" in amounts and "nodes" in options and isinstance(job.most_nodes, int):
+    if len({item.model is None for item in job.gpu_requests}) > 1:
+        names = [name for name in GPU_OPTIONS if name in job.options]
+        yield "impossible-counts", names[-1], names[0], "one request names a GPU type and another does not"
+    levels = _levels(job) if len(known(job.gpu_types) or ()) <= 1 else {}
+    for (outer, whole), (inner, part) in combinations(levels.values(), 2):
+        if whole % part and (whole < part or (outer, inner) != ("gpus", "gpus-per-socket")):
+            yield "impossible-counts", inner, outer, f"{whole} is not a multiple of {part}"
+    for outer, inner, counted in (("job", "task", "ntasks"), ("node", "task", "ntasks-per-node"), ("node", "socket", "sockets-per-node")):
+        ratio = levels[outer][1] // levels[inner][1] if outer in levels and inner in levels else None
+        if ratio and known(job.get(counted)) not in (None, ratio):
+            yield "impossible-counts", counted, levels[inner][0], f"--{levels[outer][0]} makes it {ratio}"
+    if "job" in levels and isinstance(job.most_nodes, int):
         least = min(known(job.nodes) or 1, known(job.get("ntasks")) or 2**31)
-        needed = amounts["gpus"] // amounts[node_option] if node_option in amounts else None
-        if amounts["gpus"] < least:
+        needed = levels["job"][1] // levels["node"][1] if "node" in levels else None
+        if levels["job"][1] < least:
             yield "impossible-counts", "gpus", "nodes", "every node needs a GPU"
         elif needed and not least <= needed <= job.most_nodes:
-            yield "impossible-counts", "gpus", "nodes", f"with --{node_option} that makes {needed} nodes"
-    counts_tasks = [job.get(name) for name in ("ntasks", "gpus", "nodes", "nodelist")]
-    if task_option in amounts and not any(counts_tasks) and (is_new or job.get("ntasks-per-node") is None):
-        yield "needs-option", task_option, "ntasks", ""
-    per_gpu, tasks = known(job.get("ntasks-per-gpu")), known(job.get("ntasks"))
+            yield "impossible-counts", "gpus", "nodes", f"with --{levels['node'][0]} that makes {needed} nodes"
+
+
+def _task_counts(job: Job) -> Iterator[_Conflict]:
+    levels, tasks, per_gpu = _levels(job), known(job.get("ntasks")), known(job.get("ntasks-per-gpu"))
+    if "task" in levels and "node" in levels and "job" not in levels and job.get("ntasks-per-node") is None:
+        count, ratio = tasks or (job.get("ntasks") is None and known(job.nodes)), levels["node"][1] // levels["task"][1]
+        if count and count < ratio:
+            yield "impossible-counts", levels["task"][0], levels["node"][0], f"that needs --ntasks of {ratio} or more"
     if per_gpu and tasks and tasks % per_gpu and not job.gpu_requests:
         yield "impossible-counts", "ntasks", "ntasks-per-gpu", f"{tasks} is not a multiple of {per_gpu}"
-    if per_gpu and not job.gpu_requests and not any(counts_tasks) and not isinstance(job.get("gres"), Unknown):
+    if per_gpu and tasks and "node" in levels and "job" not in levels and job.most_nodes == 1:
+        room = per_gpu * levels["node"][1]
+        if tasks > room:
+            yield "impossible-counts", "ntasks", "ntasks-per-gpu", f"the job's GPUs take {room} tasks"
+
+
+def _companions(job: Job) -> Iterator[_Conflict]:
+    """Options that are refused without another."""
+    levels, is_new = _levels(job), job.releases.all_since("26.05")
+
+    def lacks(*names: str) -> bool:
+        return all(job.get(name) is None for name in names)
+
+    if "socket" in levels and lacks("sockets-per-node", "extra-node-info"):
+        yield "needs-option", "gpus-per-socket", "sockets-per-node", ""
+    if "task" in levels and lacks("ntasks", "gpus"):
+        has_no_nodes = lacks("nodes", "nodelist")
+        if (has_no_nodes or "cpus-per-task" in job.options) if lacks("ntasks-per-node") else has_no_nodes and is_new:
+            yield "needs-option", levels["task"][0], "ntasks", ""
+    if "ntasks-per-gpu" in job.options and not job.gpu_requests and lacks("ntasks", "gpus", "nodes", "nodelist", "gres"):
         yield "needs-option", "ntasks-per-gpu", "gpus", ""
-    for name in ("mem-per-gpu", "cpus-per-gpu") if is_new else ():
-        if isinstance(options.get(name), Setting) and job.wants_gpus is False:
+    for name in ("mem-per-gpu", "cpus-per-gpu") if is_new else ("mem-per-gpu",):
+        if name in job.options and job.wants_gpus is False and job.get(name) != 0 and (is_new or not job.gres_names):
             yield "needs-option", name, "gres", ""
+    if "batch" in job.options and lacks("constraint"):
+        yield "needs-option", "batch", "constraint", ""
+    if job.get("distribution") == "arbitrary" and job.command_name == "sbatch" and lacks("nodelist", "nodefile"):
+        yield "needs-option", "distribution", "nodelist", ""

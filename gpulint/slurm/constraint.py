@@ -22,6 +22,12 @@ class Constraint(NamedTuple):
     def features(self) -> list[str]:
         return list(dict.fromkeys(re.findall(_NAME, re.sub(r"\*[0-9]+", "", self.text))))
 
+    @property
+    def counts(self) -> list[tuple[str, int]]:
+        """The features that a number of the job's nodes must have."""
+        found = re.findall(rf"({_NAME})\*([0-9]{{1,9}})", self.text) if "|" not in self.text else []
+        return [(feature, int(count)) for feature, count in found]
+
     def holds(self, has_feature: Callable[[str], bool | None]) -> bool | None:
         """Whether a node can be one of the job's. `&` and `|` go from left to right."""
         if "*" in self.text:  # a counted feature binds only some of the nodes

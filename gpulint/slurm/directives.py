@@ -44,7 +44,9 @@ def _split_quoted(line: Text, code: str, *, keeps_spaces: bool) -> tuple[list[Te
     runs: list[list[int]] = []
     quote, is_started, is_escaped = None, False, False
     for index, character in enumerate(code + " "):
-        is_literal = is_escaped and (character not in _SPACE or (keeps_spaces and character == " " and index < len(code)))
+        is_literal = is_escaped and (
+            character not in _SPACE or (keeps_spaces and character == " " and index < len(code))
+        )
         if character in _SPACE and not is_literal and (quote is None or index == len(code)):
             if is_started and not runs:  # an empty word drops the rest of the line
                 break

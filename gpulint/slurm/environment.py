@@ -39,7 +39,11 @@ _RANKS = ("SLURM_NODEID", "SLURM_PROCID", "SLURM_LOCALID")
 def value(name: str, number: Maybe[int] | str = None, **traits: Any) -> Text:
     """A variable that is certainly set, to a value that may be unknown."""
     is_known = isinstance(number, (int, str))
-    text = str(int(number) if isinstance(number, int) else number) if is_known else symbol(f"${name}", is_filled=True, **traits)
+    text = (
+        str(int(number) if isinstance(number, int) else number)
+        if is_known
+        else symbol(f"${name}", is_filled=True, **traits)
+    )
     return Text(text, _NOWHERE)
 
 
@@ -51,19 +55,25 @@ def batch_environment(job: Job) -> dict[str, Text]:
     environment["0"] = Text(f"{spool}/slurm_script", _NOWHERE)
     environment["SLURM_SUBMIT_DIR"] = Text(start_folder(), _NOWHERE)
     if job.array is not None:
-        environment["SLURM_ARRAY_TASK_ID"] = value("SLURM_ARRAY_TASK_ID") if "array" in job.options else Text(symbol("$SLURM_ARRAY_TASK_ID"), _NOWHERE)
+        environment["SLURM_ARRAY_TASK_ID"] = (
+            value("SLURM_ARRAY_TASK_ID") if "array" in job.options else Text(symbol("$SLURM_ARRAY_TASK_ID"), _NOWHERE)
+        )
     if job.is_heterogeneous:
         return environment
     environment["SLURM_NNODES"] = environment["SLURM_JOB_NUM_NODES"] = value("SLURM_NNODES", job.node_count)
     if job.wants_gpus is True:
-        environment["SLURM_GPUS_ON_NODE"] = value("SLURM_GPUS_ON_NODE", job.gpus_on_node if job.is_exclusive is False else None)
+        environment["SLURM_GPUS_ON_NODE"] = value(
+            "SLURM_GPUS_ON_NODE", job.gpus_on_node if job.is_exclusive is False else None
+        )
     for name, option in _BY_OPTION.items():
         setting = job.options.get(option)
         if option == "ntasks" and (setting or "ntasks-per-node" in job.options):
             environment[name] = value(name, job.tasks)
         elif setting and setting.text:
             is_number = isinstance(setting.parsed, int)
-            environment[name] = value(name, setting.parsed if is_number else setting.text.text if isinstance(setting.parsed, list) else None)
+            environment[name] = value(
+                name, setting.parsed if is_number else setting.text.text if isinstance(setting.parsed, list) else None
+            )
         elif first_set(*map(job.get, (option, *_ALSO_SET_BY.get(option, ())))) is None:
             environment[name] = Text(symbol(f"${name}", role=option, is_absent=True), _NOWHERE)
     return environment

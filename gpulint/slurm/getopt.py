@@ -66,7 +66,7 @@ def make_setting(table: OptionTable, option: Option, word: Text, text: Text | No
     if origin == "command line" and option.name != "wrap" and (match := PLACEHOLDER.search(text.text)):
         setting.problem = Problem(kind="placeholder", span=text.slice(*match.span()).place, value=show(match[0]))
         setting.parsed = Unknown(f"{show(match[0])} is a placeholder")
-    elif not is_known(text.text) and (option.type not in _PARTLY_KNOWN_TYPES or text.splits and option.type == "gres"):
+    elif not is_known(text.text) and (option.type not in _PARTLY_KNOWN_TYPES or (text.splits and option.type == "gres")):
         setting.parsed = settled(text.text)
     elif (parsed := values.parse(option.type, text.text, table.releases)) is not None:
         setting.parsed = parsed
@@ -85,7 +85,9 @@ def _corrected(option: Option, text: str, table: OptionTable) -> str | None:
     """The same amount in a form that Slurm takes."""
     match = re.fullmatch(r"([0-9]{1,9}(?:\.[0-9]{1,9})?) ?([a-z]*)", text.lower())
     if match and option.type == "memory" and match[2][:1] in ("m", "g", "t"):
-        return str(values.parse("memory", str(round(float(match[1]) * 1024 ** "mgt".index(match[2][0]))), table.releases))
+        return str(
+            values.parse("memory", str(round(float(match[1]) * 1024 ** "mgt".index(match[2][0]))), table.releases)
+        )
     if match and option.type == "time" and (minutes := {"m": 1, "h": 60, "d": 1440}.get(match[2][:1])):
         return str(values.parse("time", str(max(round(float(match[1]) * minutes), 1)), table.releases))
     return None
@@ -124,7 +126,12 @@ class _Reader:
             elif self.in_header:
                 self._stray(word)
             elif text[:1] and text[0] in LOOKALIKE_DASHES:
-                self._note("lookalike", word.place, value=f"U+{ord(text[0]):04X}", suggestion="--" + text.lstrip(LOOKALIKE_DASHES + "-"))
+                self._note(
+                    "lookalike",
+                    word.place,
+                    value=f"U+{ord(text[0]):04X}",
+                    suggestion="--" + text.lstrip(LOOKALIKE_DASHES + "-"),
+                )
                 return self._give_up()
             elif text == "=" and self.result.settings:
                 return self._give_up()
@@ -182,10 +189,17 @@ class _Reader:
         follows = self.position > 1 and previous and self.words[self.position - 2] is previous.word
         if previous and follows and previous.option.argument == "optional":
             suggestion = f"--{previous.name}={show(word.text)}"
-            self._note("detached-value", word.place, option=f"--{previous.name}", value=show(word.text), suggestion=suggestion)
+            self._note(
+                "detached-value", word.place, option=f"--{previous.name}", value=show(word.text), suggestion=suggestion
+            )
         else:
             is_option = word.text.partition("=")[0] in self.table.long and "=" in word.text
-            self._note("stray-argument", word.place, value=show(word.text), suggestion=f"--{show(word.text)}" if is_option else None)
+            self._note(
+                "stray-argument",
+                word.place,
+                value=show(word.text),
+                suggestion=f"--{show(word.text)}" if is_option else None,
+            )
             self._mean(word.text)
             if previous and self.position > 1 and self.lines[self.position - 2] == self.line:
                 previous.parsed = Unknown(f"the value of --{previous.name} is cut off by a space")
@@ -206,7 +220,7 @@ class _Reader:
 
     def _unknown(self, word: Text, name: str, options: list[Option]) -> None:
         written = word.slice(0, len(word.text.partition("=")[0]))
-        absence = "" if options else self.table.absence(name)
+        absence = "" if options or name in self.table.long else self.table.absence(name)
         names = [option.name for option in options] or self.table.long
         meant = None if absence else _FORMER_NAMES.get(name) or nearest(name.lstrip("-"), names, 0 if options else 0.7)
         self._note(
@@ -260,7 +274,9 @@ class _Reader:
             setting.parsed = Unknown(f"{show(word.text)} is misread")
             self._skip_values()
         setting.problem = None
-        self._note(kind, word.place, suggestion=show(suggestion), target=word.place, is_refused=kind != "misread", **details)
+        self._note(
+            kind, word.place, suggestion=show(suggestion), target=word.place, is_refused=kind != "misread", **details
+        )
         if needs_value and not self.in_header:
             self._give_up()
 
@@ -277,7 +293,12 @@ class _Reader:
         if value is None or is_misread or option.name == "wrap":
             return
         following = self._next_on_line()
-        if value.text in ("", "=") and following and not following.text.startswith("-") and (self.in_header or value.text):
+        if (
+            value.text in ("", "=")
+            and following
+            and not following.text.startswith("-")
+            and (self.in_header or value.text)
+        ):
             self._spaced(setting, self._take())
         elif is_detached and value.text.startswith("="):
             self._misread(value, value.text[1:])
@@ -308,7 +329,13 @@ class _Reader:
         if self.in_header:
             self._skip_values()
         is_refused = setting.problem is not None or self.position > before
-        self._note("swallowed-option", setting.word.place, option=f"--{setting.name}", value=show(value.text), is_refused=is_refused)
+        self._note(
+            "swallowed-option",
+            setting.word.place,
+            option=f"--{setting.name}",
+            value=show(value.text),
+            is_refused=is_refused,
+        )
         self._mean(value.text)
         setting.problem = None
         if setting.option.type:
@@ -317,4 +344,10 @@ class _Reader:
             self._give_up()
 
 
-_FORMER_NAMES = {"workdir": "chdir", "share": "oversubscribe", "walltime": "time", "memory": "mem", "queue": "partition"}
+_FORMER_NAMES = {
+    "workdir": "chdir",
+    "share": "oversubscribe",
+    "walltime": "time",
+    "memory": "mem",
+    "queue": "partition",
+}

@@ -26,7 +26,9 @@ _LOOKALIKES = str.maketrans({
     **dict.fromkeys(unread.INVISIBLE, ""),
 })  # fmt: skip
 # In free text such as a job name, only these change what was meant.
-_HARMFUL_IN_TEXT = re.compile(rf"^[\u2018\u201c\u201e]|[{unread.INVISIBLE}]|^[{unread.ODD_SPACES}]|[{unread.ODD_SPACES}]($|-)")
+_HARMFUL_IN_TEXT = re.compile(
+    rf"^[\u2018\u201c\u201e]|[{unread.INVISIBLE}]|^[{unread.ODD_SPACES}]|[{unread.ODD_SPACES}]($|-)"
+)
 
 
 class Header(Record):
@@ -37,13 +39,18 @@ class Header(Record):
     unread_options: set[str]  # written on lines that sbatch never reads
 
 
-def read_header(origin: Origin, table: OptionTable, is_comment: Callable[[int], bool], is_template: bool) -> Header | None:
+def read_header(
+    origin: Origin, table: OptionTable, is_comment: Callable[[int], bool], is_template: bool
+) -> Header | None:
     """The header, or None if the text is not a job. `is_comment` tells directives from heredocs and strings."""
     text = origin.text
     stop, is_open = _header_end(text)
     starts = [match.start() for match in _DIRECTIVE.finditer(text, 0, stop)]
     unread_lines = unread.find(origin, stop, starts, table, is_comment)
-    if not any(re.match(r"#SBATCH|#SLURM\s+-", text[start : start + 40]) for start in starts) and not unread_lines.problems:
+    if (
+        not any(re.match(r"#SBATCH|#SLURM\s+-", text[start : start + 40]) for start in starts)
+        and not unread_lines.problems
+    ):
         return None
     problems = unread_lines.problems
     groups: list[list[int]] = [[]]
@@ -132,7 +139,9 @@ class _Component:
             texts = [found for setting in faulty if (found := _unexpanded(setting))]
             texts += [found for word in line if is_refused and (found := _variable_in(word))]
             if not texts:
-                if any(where == start for where, _ in arguments.problems) and not is_known("".join(word.text for word in line)):
+                if any(where == start for where, _ in arguments.problems) and not is_known(
+                    "".join(word.text for word in line)
+                ):
                     self.spoilt.add(start)  # an unknown part may be what makes sense of the line
                     arguments.is_open = True
                 return
@@ -158,7 +167,9 @@ class _Component:
                 continue
             text = self.origin.text
             begin = line_start(text, start)
-            code = Span(self.origin, begin, begin + 1 + directives.comment_start(text[begin + 1 : line_end(text, start)]))
+            code = Span(
+                self.origin, begin, begin + 1 + directives.comment_start(text[begin + 1 : line_end(text, start)])
+            )
             return Problem(
                 kind="lookalike",
                 span=word.slice(odd, odd + 1).place,

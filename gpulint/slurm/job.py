@@ -99,8 +99,12 @@ class Job(Request):
         qos = self.site_qos
         is_exempt = qos and qos.data.get("overrides-partition")
         partitions = [] if is_exempt else [offer.partition for offer in known(self.offers) or ()]
-        is_replaced = isinstance(self.offers, Unknown) or any(p.max_gpus or p.max_cpus or p.max_nodes for p in partitions)
-        return [holder for holder in (*partitions, None if is_replaced else qos, self.site_account, self.site) if holder]
+        is_replaced = isinstance(self.offers, Unknown) or any(
+            p.max_gpus or p.max_cpus or p.max_nodes for p in partitions
+        )
+        return [
+            holder for holder in (*partitions, None if is_replaced else qos, self.site_account, self.site) if holder
+        ]
 
     @fact
     def array(self) -> Maybe[Array]:
@@ -110,7 +114,11 @@ class Job(Request):
     @fact
     def repeats(self) -> Maybe[int]:
         """How many times loops submit it."""
-        return times(*(loop.rounds or Unknown("the loop's length is not known") for loop in self.submission.context.loops)) if self.submission else 1
+        return (
+            times(*(loop.rounds or Unknown("the loop's length is not known") for loop in self.submission.context.loops))
+            if self.submission
+            else 1
+        )
 
     @fact
     def is_interactive(self) -> bool:
@@ -159,7 +167,9 @@ class Job(Request):
         """The number of nodes that it gets, when only one number is possible."""
         if self.nodes is not None:
             is_range = self.nodes != self.most_nodes and self.get("ntasks") != self.least_nodes
-            return first_unknown(self.nodes, self.get("ntasks")) or (Unknown("--nodes is a range") if is_range else self.least_nodes)
+            return first_unknown(self.nodes, self.get("ntasks")) or (
+                Unknown("--nodes is a range") if is_range else self.least_nodes
+            )
         tasks, per_node, gpus = self.get("ntasks"), self.get("ntasks-per-node"), self.gpus_per_job
         if unknown := first_unknown(tasks, per_node, gpus, self.nodelist):
             return unknown
@@ -171,10 +181,15 @@ class Job(Request):
     @fact
     def tasks(self) -> Maybe[int]:
         """The number of tasks."""
-        by_gpus = times(self.get("ntasks-per-gpu"), first_set(self.gpus_per_job, times(self.gpus_per_node, self.node_count)))
+        by_gpus = times(
+            self.get("ntasks-per-gpu"), first_set(self.gpus_per_job, times(self.gpus_per_node, self.node_count))
+        )
         per_task = self.gpus_per_task or None
         by_share = shared(first_set(self.gpus_per_job, times(self.gpus_per_node, self.node_count)), per_task)
-        if self.get("ntasks") is None and any(name in self.options for name in ("ntasks-per-socket", "sockets-per-node", "cores-per-socket", "extra-node-info")):
+        if self.get("ntasks") is None and any(
+            name in self.options
+            for name in ("ntasks-per-socket", "sockets-per-node", "cores-per-socket", "extra-node-info")
+        ):
             return Unknown("the number of tasks depends on the nodes' sockets")
         by_nodes = times(self.get("ntasks-per-node"), self.node_count)
         return first_set(self.get("ntasks"), by_nodes, by_gpus, by_share, self.node_count)
@@ -182,7 +197,9 @@ class Job(Request):
     @fact
     def tasks_per_node(self) -> Maybe[int]:
         """Tasks on its fullest node, at least."""
-        return first_set(None if "ntasks" in self.options else self.get("ntasks-per-node"), shared(self.tasks, self.node_count))
+        return first_set(
+            None if "ntasks" in self.options else self.get("ntasks-per-node"), shared(self.tasks, self.node_count)
+        )
 
     @fact
     def gpus(self) -> Maybe[int]:
@@ -203,12 +220,15 @@ class Job(Request):
         if self.wants_gpus is not True:
             return self.gpus
         tasks = known(self.tasks_per_node) or 1
-        return at_least(
-            self.gpus_per_node,
-            times(self.gpus_per_task, tasks),
-            times(self.gpus_per_socket, self.get("sockets-per-node")),
-            shared(self.gpus, self._most_usable_nodes),
-        ) or 1
+        return (
+            at_least(
+                self.gpus_per_node,
+                times(self.gpus_per_task, tasks),
+                times(self.gpus_per_socket, self.get("sockets-per-node")),
+                shared(self.gpus, self._most_usable_nodes),
+            )
+            or 1
+        )
 
     @fact
     def gpus_on_node(self) -> Maybe[int]:
@@ -216,21 +236,30 @@ class Job(Request):
         if self.wants_gpus is not True or self.gpus_per_node:
             return self.gpus if self.wants_gpus is not True else self.gpus_per_node
         gpus, nodes = self.gpus, self.node_count
-        is_even = nodes == 1 or nodes == gpus or (self.gpus_per_task and (self.get("ntasks-per-node") or self.tasks == nodes))
-        return first_unknown(gpus, nodes) or (shared(gpus, nodes) if is_even else Unknown("Slurm spreads the GPUs as it likes"))
+        is_even = (
+            nodes == 1 or nodes == gpus or (self.gpus_per_task and (self.get("ntasks-per-node") or self.tasks == nodes))
+        )
+        return first_unknown(gpus, nodes) or (
+            shared(gpus, nodes) if is_even else Unknown("Slurm spreads the GPUs as it likes")
+        )
 
     @fact
     def least_cpus_per_node(self) -> int:
         """CPUs that one node must have."""
-        tasks = at_least(self.tasks_per_node, shared(self.tasks, self._most_usable_nodes))
+        tasks = at_least(self.get("ntasks-per-node"), self.tasks_per_node, shared(self.tasks, self._most_usable_nodes))
         by_tasks = times(known(self.cpus_per_task) or 1, 1 if "overcommit" in self.options else known(tasks) or 1)
-        return known(at_least(by_tasks, times(self.get("cpus-per-gpu"), self.least_gpus_per_node), self.get("mincpus"))) or 1
+        return (
+            known(at_least(by_tasks, times(self.get("cpus-per-gpu"), self.least_gpus_per_node), self.get("mincpus")))
+            or 1
+        )
 
     @fact
     def cpus(self) -> int:
         """CPUs in all, at least."""
         tasks = self.least_nodes if "overcommit" in self.options else max(known(self.tasks) or 1, self.least_nodes)
-        return known(at_least(tasks * (known(self.cpus_per_task) or 1), times(self.get("cpus-per-gpu"), self.gpus))) or 1
+        return (
+            known(at_least(tasks * (known(self.cpus_per_task) or 1), times(self.get("cpus-per-gpu"), self.gpus))) or 1
+        )
 
     @fact
     def sets_cpus(self) -> bool:

@@ -33,7 +33,9 @@ def read_variables(table: OptionTable, exported: Callable[[str], Text | None]) -
         name = _PREFIXES[table.command] + variable.removeprefix("SBATCH_")
         text = exported(name) or (outside_text(name, inherited[name]) if name in inherited else None)
         if text and text.text and (table.command == "sbatch" or option.name in _READ_BY_ALL):
-            settings.append(make_setting(table, option, text, text if option.argument == "required" else None, "environment"))
+            settings.append(
+                make_setting(table, option, text, text if option.argument == "required" else None, "environment")
+            )
     return Arguments(settings=settings, problems=[], rest=[], meant=set())
 
 
@@ -42,7 +44,9 @@ def _inherited() -> dict[str, str]:
     return {name: os.environ[name] for name in os.environ if name.startswith(("SBATCH_", "SALLOC_"))}
 
 
-def merge(layers: list[Arguments], table: OptionTable, inherited: Options | None = None) -> tuple[Options, list[Problem]]:
+def merge(
+    layers: list[Arguments], table: OptionTable, inherited: Options | None = None
+) -> tuple[Options, list[Problem]]:
     """The options that win, and the problems met on the way. `inherited` is the previous component of a hetjob."""
     options, problems = Options(), []
     for name, setting in (inherited or {}).items():
@@ -75,16 +79,38 @@ def _setting_problems(setting: Setting, replaced: Setting | None, table: OptionT
             start = setting.parsed.index(word)
             span = setting.text.slice(start, start + len(word)).place
             meant = nearest(word, values.value_type("mail-events")["words"])
-            problems.append(Problem(kind="dropped-word", span=span, option="--mail-type", value=word, suggestion=meant, is_refused=False))
+            problems.append(
+                Problem(
+                    kind="dropped-word", span=span, option="--mail-type", value=word, suggestion=meant, is_refused=False
+                )
+            )
     if replaced and replaced.origin == "header" and setting.origin in ("header", "#PBS", "#BSUB"):
         adds_up = setting.name == "mail-type" and not table.releases.all_since("25.05")
         if not adds_up and _differ(setting, replaced):
             kind = "duplicate" if setting.origin == "header" else "foreign"
             span = (replaced if kind == "duplicate" else setting).word.place
             other = (setting if kind == "duplicate" else replaced).word.place
-            problems.append(Problem(kind=kind, span=span, other=other, option=setting.origin, value=str(replaced), detail=str(setting), is_refused=False))
+            problems.append(
+                Problem(
+                    kind=kind,
+                    span=span,
+                    other=other,
+                    option=setting.origin,
+                    value=str(replaced),
+                    detail=str(setting),
+                    is_refused=False,
+                )
+            )
     elif setting.origin in ("#PBS", "#BSUB") and replaced is None and setting.text:
-        problems.append(Problem(kind="foreign-only", span=setting.word.place, option=setting.origin, detail=show(str(setting)), is_refused=False))
+        problems.append(
+            Problem(
+                kind="foreign-only",
+                span=setting.word.place,
+                option=setting.origin,
+                detail=show(str(setting)),
+                is_refused=False,
+            )
+        )
     return problems
 
 

@@ -18,7 +18,9 @@ class Releases(NamedTuple):
         options = table("slurm-options")
         if version is None:
             return cls(tuple(name for name in options["releases"] if name >= options["oldest-assumed"]))
-        return cls((max((name for name in options["releases"] if name <= version[:5]), default=options["releases"][0]),))
+        return cls(
+            (max((name for name in options["releases"] if name <= version[:5]), default=options["releases"][0]),)
+        )
 
     def all_since(self, release: str) -> bool:
         return self.names[0] >= release
@@ -47,7 +49,9 @@ class OptionTable:
         data = table("slurm-options")
         self.rows = [row for row in data["options"] if command in row.get("commands", (command,))]
         self.long = {name: Option(name, kind) for kind, names in data["plugins"].items() for name in names}
-        self.long |= {name.strip("-="): Option(name.strip("-="), "required" if "=" in name else "optional") for name in plugins}
+        self.long |= {
+            name.strip("-="): Option(name.strip("-="), "required" if "=" in name else "optional") for name in plugins
+        }
         self.short: dict[str, Option] = {}
         for row in filter(releases.overlap, self.rows):
             option = Option(

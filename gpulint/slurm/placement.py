@@ -99,8 +99,13 @@ def _offer(job: Job, partition: Partition) -> Offer:
 
 
 def _is_allowed(job: Job, partition: Partition) -> bool:
-    lists = ((job.account, partition.accounts, partition.denied_accounts), (job.qos, partition.qos, partition.denied_qos))
-    return not any(isinstance(name, str) and (name in denied or name not in (only or [name])) for name, only, denied in lists)
+    lists = (
+        (job.account, partition.accounts, partition.denied_accounts),
+        (job.qos, partition.qos, partition.denied_qos),
+    )
+    return not any(
+        isinstance(name, str) and (name in denied or name not in (only or [name])) for name, only, denied in lists
+    )
 
 
 def _offer_at_submission(job: Job, failed: Offer) -> Offer:
@@ -110,7 +115,7 @@ def _offer_at_submission(job: Job, failed: Offer) -> Offer:
     offer = Offer(partition=partition, can_run=False, max_time=failed.max_time, candidates=[])
     if everything and _lacks_a_listed_node(job, everything):
         offer.matching_nodes = 0
-    elif everything:
+    elif everything and (job.nodes or job.gpus_per_job):
         offer.nodes = sum(nodes.count for nodes in partition.nodes)
         offer.cpus = _total(everything, lambda nodes: nodes.stated("cpus", int))
     return offer
@@ -123,6 +128,14 @@ def _narrow(job: Job, offer: Offer) -> bool:
         return False
     left = _matching(job, [nodes for nodes in partition.nodes if job.wants_gpus is not True or _gpu_count(job, nodes)])
     offer.matching_nodes = 0 if _lacks_a_listed_node(job, left) else sum(candidate.size for candidate in left)
+    constraint: Constraint | None = known(job.get("constraint"))
+    for feature, count in constraint.counts if constraint else ():
+        if sum(candidate.size for candidate in left if candidate.nodes.has_feature(feature) is not False) < count:
+            offer.matching_nodes = 0
+    # Such a cluster refuses a job at submission when no node has what it prefers.
+    preference: Constraint | None = known(job.get("prefer")) if partition.site.enforces_all_partitions else None
+    if preference and all(preference.holds(candidate.nodes.has_feature) is False for candidate in left):
+        offer.matching_nodes = 0
     if not offer.matching_nodes:
         return False
 
@@ -150,8 +163,10 @@ def _narrow(job: Job, offer: Offer) -> bool:
     offer.nodes = sum(candidate.size for candidate in left)
     gpus = _total(left, lambda nodes: _gpu_count(job, nodes))
     offer.gpus = min(known(gpus) or 0, partition.data.get("total-gpus", 2**31))
-    offer.cpus = _total(left, lambda nodes: _usable_cpus(job, nodes))
-    return not (_exceeds(job.least_nodes, offer.nodes) or _exceeds(job.gpus, offer.gpus) or _exceeds(job.cpus, offer.cpus))
+    offer.cpus = _total(left, lambda nodes: _cpus_in_whole_tasks(job, nodes))
+    return not (
+        _exceeds(job.least_nodes, offer.nodes) or _exceeds(job.gpus, offer.gpus) or _exceeds(job.cpus, offer.cpus)
+    )
 
 
 def _matching(job: Job, groups: list[Nodes]) -> list[_Candidate]:
@@ -193,6 +208,15 @@ def _usable_cpus(job: Job, nodes: Nodes) -> int | Unknown:
     return cpus if isinstance(cpus, Unknown) else cpus // max(threads, 1) * min(wanted, threads)
 
 
+def _cpus_in_whole_tasks(job: Job, nodes: Nodes) -> int | Unknown:
+    cpus, per_task = _usable_cpus(job, nodes), known(job.cpus_per_task) or 1
+    if isinstance(cpus, Unknown):
+        return cpus
+    if (per_cpu := known(job.get("mem-per-cpu"))) and "memory" in nodes.data:
+        cpus = min(cpus, nodes.data["memory"] // per_cpu)
+    return cpus // per_task * per_task
+
+
 def _fits_hardware(job: Job, nodes: Nodes) -> bool:
     data = nodes.data
     sockets, threads = data.get("sockets"), data.get("threads-per-core", 1) if "sockets" in data else None
@@ -202,6 +226,9 @@ def _fits_hardware(job: Job, nodes: Nodes) -> bool:
 
 
 def _memory_needed(job: Job, partition: Partition) -> Maybe[Memory]:
+    per_cpu, per_gpu = known(job.get("mem-per-cpu")), partition.default_cpus_per_gpu
+    if per_cpu and per_gpu and known(job.gpus_per_node) and len(job.memory_options) == 1 and not job.sets_cpus:
+        return Memory(per_cpu * max(per_gpu * (known(job.gpus_per_node) or 0), job.least_cpus_per_node))
     if job.least_memory_per_node is not None or "nodes" not in partition.site.complete:
         return job.least_memory_per_node
     if partition.default_memory_per_gpu and job.wants_gpus is not False:
@@ -216,7 +243,9 @@ def _memory_share(nodes: Nodes) -> Maybe[Memory]:
 
 def _total(candidates: list[_Candidate], amount: Callable[[Nodes], int | Unknown]) -> int | Unknown:
     amounts = [amount(candidate.nodes) for candidate in candidates]
-    return first_unknown(*amounts) or sum((known(each) or 0) * c.size for each, c in zip(amounts, candidates, strict=True))
+    return first_unknown(*amounts) or sum(
+        (known(each) or 0) * c.size for each, c in zip(amounts, candidates, strict=True)
+    )
 
 
 def _exceeds(asked: object, limit: object) -> bool:

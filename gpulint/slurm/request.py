@@ -13,7 +13,7 @@ from gpulint.source import Span
 from gpulint.things import Thing, fact, lazy
 from gpulint.values import Duration, Maybe, Memory, Unknown, divide_up, first_unknown, known
 
-GPU_OPTIONS = ("gpus-per-node", "gres", "gpus", "gpus-per-task", "tres-per-task", "gpus-per-socket", "ntasks-per-gpu")
+GPU_OPTIONS = ("gres", "gpus-per-node", "gpus", "gpus-per-task", "tres-per-task", "gpus-per-socket", "ntasks-per-gpu")
 MEMORY_OPTIONS = ("mem", "mem-per-gpu", "mem-per-cpu")
 _CPU_OPTIONS = ("cpus-per-task", "cpus-per-gpu", "ntasks-per-node", "ntasks", "mincpus")
 _NODE_OPTIONS = ("nodes", "nodelist", "ntasks", "gpus")
@@ -92,6 +92,11 @@ class Request(Thing):
         return self.get("time")  # type: ignore[no-any-return]
 
     @fact
+    def time_min(self) -> Maybe[Duration]:
+        """The least time that it accepts: --time-min."""
+        return self.get("time-min")  # type: ignore[no-any-return]
+
+    @fact
     def nodes(self) -> Maybe[int]:
         """The least that --nodes asks for."""
         return self._node_bound(min)
@@ -109,7 +114,7 @@ class Request(Thing):
     @fact
     def gpus_per_node(self) -> Maybe[int]:
         """GPUs on each node, from --gres or --gpus-per-node."""
-        return first_set(self._amount("gpus-per-node"), self._amount("gres"))
+        return first_set(self._amount("gres") or None, self._amount("gpus-per-node"), self._amount("gres"))
 
     @fact
     def gpus_per_task(self) -> Maybe[int]:
@@ -169,6 +174,8 @@ class Request(Thing):
 
     def _node_bound(self, pick: Callable[[tuple[int, int]], int]) -> Maybe[int]:
         bounds: Maybe[tuple[int, int]] = self.get("nodes")
+        if bounds == (0, 0):
+            return Unknown("--nodes is zero")
         return pick(bounds) if isinstance(bounds, tuple) else bounds
 
     def _amount(self, option: str, name: str = "gpu") -> Maybe[int]:
@@ -179,4 +186,8 @@ class Request(Thing):
         amounts = list(by_model.values())
         if len(amounts) > 1 and None in by_model:
             return Unknown("GPUs are asked for both with and without a type")
-        return (first_unknown(*amounts) or sum(amount for amount in amounts if isinstance(amount, int))) if amounts else None
+        return (
+            (first_unknown(*amounts) or sum(amount for amount in amounts if isinstance(amount, int)))
+            if amounts
+            else None
+        )

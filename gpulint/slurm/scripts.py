@@ -82,4 +82,6 @@ def syntax_problem(origin: Origin) -> Problem | None:
         start = 0 if is_template(origin) or not match else origin.text.find(match[0])
         value = "" if is_template(origin) or not match else match[0]
         return Problem(kind="placeholder", span=Span(origin, start, start + len(value)), value=value) if value else None
-    return Problem(kind="shell-syntax", span=Span(origin, error.start, error.end), detail=show(error.message), is_refused=False)
+    return Problem(
+        kind="shell-syntax", span=Span(origin, error.start, error.end), detail=show(error.message), is_refused=False
+    )

@@ -81,8 +81,14 @@ class Step(Request):
             tasks = times(per_node, self.node_count)
             return tasks if job.get("ntasks") in (None, tasks) else Unknown("the job's --ntasks and the step's differ")
         if self.node_count != job.node_count and isinstance(job.node_count, int):
-            return self.node_count if job.tasks == job.node_count and inherited is None else Unknown("the step has fewer nodes")
-        if ("ntasks" in job.options or "ntasks-per-node" in job.options) and (not inherited or inherited.text != str(job.tasks)):
+            return (
+                self.node_count
+                if job.tasks == job.node_count and inherited is None
+                else Unknown("the step has fewer nodes")
+            )
+        if ("ntasks" in job.options or "ntasks-per-node" in job.options) and (
+            not inherited or inherited.text != str(job.tasks)
+        ):
             return Unknown("the script changes SLURM_NTASKS")
         return job.tasks
 
@@ -120,7 +126,11 @@ class Step(Request):
         binding = self.get("gpu-bind") or self.job.get("gpu-bind")
         is_rebound = self.command.variable("SLURM_GPU_BIND") or "tres-bind" in {**self.options, **self.job.options}
         if is_rebound or (binding is not None and binding != "none"):
-            return 1 if isinstance(binding, str) and binding.startswith("single:") else Unknown("--gpu-bind picks the GPUs")
+            return (
+                1
+                if isinstance(binding, str) and binding.startswith("single:")
+                else Unknown("--gpu-bind picks the GPUs")
+            )
         per_task = first_set(self.gpus_per_task, self.job.gpus_per_task if self.wants_gpus is False else None)
         if binding is None and per_task is None and (self.get("ntasks-per-gpu") or self.job.get("ntasks-per-gpu")):
             return 1

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from gpulint.problems import PLACEHOLDER, Problem
+from gpulint.problems import Problem
 from gpulint.shell.commands import Command, Host, Trace, Wrapped
 from gpulint.shell.evaluator import evaluate
 from gpulint.shell.execution import is_setup_file, script_path
@@ -16,7 +16,7 @@ from gpulint.shell.text import Text, as_symbol, is_known, show
 from gpulint.sites.model import Site
 from gpulint.slurm import scripts
 from gpulint.slurm.conflicts import find_conflicts
-from gpulint.slurm.environment import SPOOL, batch_environment
+from gpulint.slurm.environment import batch_environment
 from gpulint.slurm.foreign import read_foreign
 from gpulint.slurm.getopt import Arguments
 from gpulint.slurm.header import Header
@@ -30,7 +30,9 @@ from gpulint.source import Origin, Source, Span
 _ALLOCATING = frozenset(("account", "partition", "qos"))
 _NOT_A_JOB = frozenset(("help", "usage", "version", "jobid", "overlap"))
 # Options that no program of a user's would also have.
-_PLAINLY_SLURMS = re.compile(r"--(gres|mem|mem-per-.pu|cpus-per-\w+|ntasks(-per-\w+)?|gpus-per-\w+|qos|job-name|mail-\w+|partition|account|time|dependency|array|constraint|nodelist)(=|$)")
+_PLAINLY_SLURMS = re.compile(
+    r"--(gres|mem|mem-per-.pu|cpus-per-\w+|ntasks(-per-\w+)?|gpus-per-\w+|qos|job-name|mail-\w+|partition|account|time|dependency|array|constraint|nodelist)(=|$)"
+)
 _MOST_NESTED_JOBS = 3
 _MOST_JOBS = 2000
 
@@ -40,13 +42,17 @@ class Cluster(NamedTuple):
     releases: Releases
 
     def table(self, command: str) -> OptionTable:
-        return option_table(command, self.releases, tuple(self.site.data.get("plugin-options", ())) if self.site else ())
+        return option_table(
+            command, self.releases, tuple(self.site.data.get("plugin-options", ())) if self.site else ()
+        )
 
 
 class Submissions:
     """`unwrap` sees through the wrappers that are not Slurm's."""
 
-    def __init__(self, files: Files, cluster: Cluster, unwrap: Callable[[Command], Wrapped | None], repeats_loops: bool):
+    def __init__(
+        self, files: Files, cluster: Cluster, unwrap: Callable[[Command], Wrapped | None], repeats_loops: bool
+    ):
         self.files = files
         self.cluster = cluster
         self.host = Host(files, self._unwrap, repeats_loops=repeats_loops)
@@ -78,14 +84,19 @@ class Submissions:
     def _submits_itself(self, job: Job) -> bool:
         command = job.submission
         words = command.words[1:] if command and job.options and command.name == "sbatch" else []
-        return any(word.text.endswith("/slurm_script") or word.text.startswith("$0") or show(word.text) == "$0" for word in words)
+        return any(
+            word.text.endswith("/slurm_script") or word.text.startswith("$0") or show(word.text) == "$0"
+            for word in words
+        )
 
     def _unwrap(self, command: Command) -> Wrapped | None:
         if command.name in ("srun", "salloc"):
             return started_by(command, self.cluster.table(command.name))
         return self.unwrap_others(command)
 
-    def _evaluate(self, origin: Origin, host: Host, via: Span | None = None, arguments: list[Text] | None = None) -> Trace:
+    def _evaluate(
+        self, origin: Origin, host: Host, via: Span | None = None, arguments: list[Text] | None = None
+    ) -> Trace:
         if not scripts.is_bash(origin):
             return Trace(commands=[], exports=[], written={}, writes=[], exceeded=[])
         trace = evaluate(origin, host, via, arguments)
@@ -126,7 +137,9 @@ class Submissions:
     def _is_taken(self, text: Text, trace: Trace) -> bool:
         """Whether a heredoc goes to a file or to sbatch, rather than to the script's output."""
         inputs = [command.stdin for command in trace.commands if command.name != "cat" and command.stdin]
-        return any(text.text.rstrip() in other.text for other in [*inputs, *(content for _, _, content in trace.writes)])
+        return any(
+            text.text.rstrip() in other.text for other in [*inputs, *(content for _, _, content in trace.writes)]
+        )
 
     def _add_written_job(self, text: Text, trace: Trace, depth: int) -> None:
         table = self.cluster.table("sbatch")
@@ -136,7 +149,9 @@ class Submissions:
             given = Arguments(settings=[], problems=[], rest=[], meant=set(), is_open=is_open)
             self._add_batch_job(text, header, [given], None, depth + 1, keeps_header=True)
 
-    def _add_submission(self, command: Command, components: list[Arguments], trace: Trace, submitted: set[str], depth: int) -> None:
+    def _add_submission(
+        self, command: Command, components: list[Arguments], trace: Trace, submitted: set[str], depth: int
+    ) -> None:
         settings = {setting.name: setting for component in components for setting in component.settings}
         rest = components[-1].rest
         if settings.keys() & _NOT_A_JOB or (len(command.words) == 1 and command.stdin is None):
@@ -148,11 +163,22 @@ class Submissions:
                 self.problems.append(Problem(kind="after-wrap", span=rest[0].place, value=show(rest[0].text)))
         elif rest or command.stdin:
             found = as_symbol(command.stdin.text) if command.stdin and not rest else None
-            path = resolve(command.folder, rest[0].text) if rest else found.sources[0] if found and found.role == "file" else None
+            path = (
+                resolve(command.folder, rest[0].text)
+                if rest
+                else found.sources[0]
+                if found and found.role == "file"
+                else None
+            )
             origin = command.stdin if path is None else self._script_at(path, command, trace)
             submitted.add(path or "")
             self.problems += self._options_after_script(rest, origin)
-        if origin is None or not is_known(origin.text.lstrip()[:1]) or depth >= _MOST_NESTED_JOBS or origin is self.files.script:
+        if (
+            origin is None
+            or not is_known(origin.text.lstrip()[:1])
+            or depth >= _MOST_NESTED_JOBS
+            or origin is self.files.script
+        ):
             components[0].is_open = True
             self._add_batch_job(None, None, components, command, depth, keeps_header=True)
             return
@@ -174,14 +200,42 @@ class Submissions:
         for word in rest[1:]:
             match = _PLAINLY_SLURMS.match(word.text)
             is_common = match and match[1] in ("time", "partition", "account", "array", "constraint", "mem")
-            is_slurms = match or (origin and not takes_arguments and word.text.lstrip("-").partition("=")[0] in {**self.cluster.table("sbatch").long, **self.cluster.table("sbatch").short} and word.text.startswith("-"))
-            if is_slurms and not (takes_arguments and (is_common or (origin and match and match[1] in re.sub(r"(?m)^#.*", "", origin.text)))):
-                return [Problem(kind="after-script", span=word.place, option=show(word.text), value=show(rest[0].text), is_refused=False)]
+            is_slurms = match or (
+                origin
+                and not takes_arguments
+                and word.text.lstrip("-").partition("=")[0]
+                in {**self.cluster.table("sbatch").long, **self.cluster.table("sbatch").short}
+                and word.text.startswith("-")
+            )
+            if is_slurms and not (
+                takes_arguments
+                and (is_common or (origin and match and match[1] in re.sub(r"(?m)^#.*", "", origin.text)))
+            ):
+                return [
+                    Problem(
+                        kind="after-script",
+                        span=word.place,
+                        option=show(word.text),
+                        value=show(rest[0].text),
+                        is_refused=False,
+                    )
+                ]
         return []
 
-    def _add_batch_job(self, origin: Origin | None, header: Header | None, given: list[Arguments], command: Command | None, depth: int, *, keeps_header: bool = False) -> None:
+    def _add_batch_job(
+        self,
+        origin: Origin | None,
+        header: Header | None,
+        given: list[Arguments],
+        command: Command | None,
+        depth: int,
+        *,
+        keeps_header: bool = False,
+    ) -> None:
         table = self.cluster.table("sbatch")
-        via = None if command is None or origin is None else (given[-1].rest[0].place if given[-1].rest else command.span)
+        via = (
+            None if command is None or origin is None else (given[-1].rest[0].place if given[-1].rest else command.span)
+        )
         written = header.components if header else []
         variables = read_variables(table, command.variable if command else lambda _: None)
         ignores_foreign = any(s.name == "ignore-pbs" for layer in (*written, variables, *given) for s in layer.settings)
@@ -204,7 +258,9 @@ class Submissions:
             else:
                 self._read_trace(trace, job, depth, [])
             is_whole = scripts.is_bash(origin) and parse(origin.text).error is None
-            return Body(commands=trace.commands, exports=[(name, text.text) for name, text in trace.exports], is_whole=is_whole)
+            return Body(
+                commands=trace.commands, exports=[(name, text.text) for name, text in trace.exports], is_whole=is_whole
+            )
 
         previous, jobs = None, []
         count = max(len(written), len(given))
@@ -212,10 +268,19 @@ class Submissions:
             layers = [*written[number : number + 1], *foreign, variables, *given[number : number + 1]]
             previous, problems = merge(layers, table, previous)
             previous.meant |= header.unread_options if header else set()
-            previous.is_open |= rest_is_options and any(problem.kind == "after-script" and problem.span.origin in given[-1].rest for problem in self.problems[-3:])
+            previous.is_open |= rest_is_options and any(
+                problem.kind == "after-script" and problem.span.origin in given[-1].rest
+                for problem in self.problems[-3:]
+            )
             problems += header.problems if header and number == 0 else []
             on_line = command is not None and (header is None or isinstance(origin, Source))
-            span = command.words[0].place._replace(via=command.span.via) if command and on_line else header.span if header else None
+            span = (
+                command.words[0].place._replace(via=command.span.via)
+                if command and on_line
+                else header.span
+                if header
+                else None
+            )
             assert span is not None
             job = self._add_job("sbatch", previous, problems, span, read_body, command)
             job.is_heterogeneous, job.component = count > 1, number
@@ -250,10 +315,28 @@ class Submissions:
             self._finish(job)
             jobs.append(job)
         if command.name == "srun":
-            self.steps.append(Step(options=jobs[0].options, command_name="srun", span=jobs[0].span, releases=self.cluster.releases, job=jobs[0], command=command, problems=[]))
+            self.steps.append(
+                Step(
+                    options=jobs[0].options,
+                    command_name="srun",
+                    span=jobs[0].span,
+                    releases=self.cluster.releases,
+                    job=jobs[0],
+                    command=command,
+                    problems=[],
+                )
+            )
         return jobs[0]
 
-    def _add_job(self, name: str, options: Options, problems: list[Problem], span: Span, read_body: Callable[[Job], Body], command: Command | None) -> Job:
+    def _add_job(
+        self,
+        name: str,
+        options: Options,
+        problems: list[Problem],
+        span: Span,
+        read_body: Callable[[Job], Body],
+        command: Command | None,
+    ) -> Job:
         job = Job(
             options=options,
             command_name=name,
@@ -280,7 +363,15 @@ class Submissions:
         options, problems = merge(components[:1], self.cluster.table("srun"))
         problems += [problem for component in components[1:] for _, problem in component.problems]
         span = command.words[0].place._replace(via=command.span.via)
-        step = Step(options=options, command_name="srun", span=span, releases=self.cluster.releases, job=job, command=command, problems=problems)
+        step = Step(
+            options=options,
+            command_name="srun",
+            span=span,
+            releases=self.cluster.releases,
+            job=job,
+            command=command,
+            problems=problems,
+        )
         for problem in [*problems, *find_conflicts(step)]:
             problem.owner = step
             self.problems.append(problem)

@@ -25,7 +25,9 @@ class Unread(NamedTuple):
 
 
 def options_in(line: str, table: OptionTable) -> set[str]:
-    found = [table.long.get(name) or table.short.get(letter) for name, letter in re.findall(r"\s-(?:-([\w-]+)|(\w))", line)]
+    found = [
+        table.long.get(name) or table.short.get(letter) for name, letter in re.findall(r"\s-(?:-([\w-]+)|(\w))", line)
+    ]
     return {option.name for option in found if option}
 
 
@@ -38,7 +40,11 @@ def find(origin: Origin, stop: int, starts: list[int], table: OptionTable, is_co
     """`stop` is where the header ends, and `starts` are the directives before it."""
     text = origin.text
     odd = _ODD_START.match(text, stop)
-    late = [match for match in _LATE.finditer(text, stop) if is_comment(match.start(1))] if "#SBATCH" in text[stop:] else []
+    late = (
+        [match for match in _LATE.finditer(text, stop) if is_comment(match.start(1))]
+        if "#SBATCH" in text[stop:]
+        else []
+    )
     result = Unread([], set())
     lines = [match[0] for match in late]
     if odd and (late or text.startswith("#SBATCH", odd.end())):

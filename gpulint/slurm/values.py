@@ -49,7 +49,9 @@ def unknown_mail_events(text: str) -> list[str]:
 
 def _time(text: str, releases: Releases) -> Any:
     # Slurm reads a leading dash as a negative number of days, and that wraps round to a huge limit.
-    return UNLIMITED if re.fullmatch(r"-[0-9]+(:[0-9]+){0,2}", text) else parse_duration(text)
+    if re.fullmatch("-[0-9]+", text):
+        return UNLIMITED
+    return parse_duration(text + "0" if re.fullmatch("[0-9]+-", text) else text)
 
 
 def _count(text: str, releases: Releases) -> int | None:
@@ -59,15 +61,19 @@ def _count(text: str, releases: Releases) -> int | None:
 
 def _nodes(text: str, releases: Releases) -> tuple[int, int] | None:
     """The least and the most nodes."""
-    if re.fullmatch(r"[0-9]{1,5}(-[0-9]{1,5}(:[0-9]{1,5})?)?(,[0-9]{1,5}(-[0-9]{1,5})?)*,?", text) and set(text) & set(",:"):
+    if re.fullmatch(r"[0-9]{1,5}(-[0-9]{1,5}(:[0-9]{1,5})?)?(,[0-9]{1,5}(-[0-9]{1,5})?)*,?", text) and set(text) & set(
+        ",:"
+    ):
         numbers = [int(number) for number in re.findall(r"(?<![:0-9])[0-9]+", text)]
         return None if releases.all_until("22.05") else (min(numbers), max(numbers))
     match = re.fullmatch(r"(?:\s*\+?([0-9]{1,18})([km]?)\s*)?(-(?:([0-9]{1,18})([km]?))?)?", text, re.IGNORECASE)
     if not match or not text:
         return None
     least = gres.scaled(match[1] or "1", match[2] or "")
-    most = gres.scaled(match[4], match[5]) if match[4] else 2**31 if match[3] else least
-    return (least, most or 2**31) if least and (most == 0 or least <= most) else None
+    if not match[3]:
+        return least, least
+    most = (gres.scaled(match[4], match[5]) or 2**31) if match[4] else -1
+    return (max(least, 1), most) if least <= most else None
 
 
 def _hosts(text: str, releases: Releases) -> Any:

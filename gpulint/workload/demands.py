@@ -44,21 +44,37 @@ def devices(run: Run, launch: Launch | None) -> Iterator[Demand]:
             yield Demand(run=run, what=label + text.text, amount=index, available=run.gpus_granted, locate=_at(text))
     program, names = run.program, table("frameworks")
     has_ranks = any(number and number > (known(run.gpus) or number) for number in _rank_counts(run, launch).values())
-    pattern = r"cuda:\{?[\w.]*[a-z1-9]|(set_device|\.cuda|[dD]evice)\(\s*[1-9A-Z]|CUDA_VISIBLE_DEVICES|[\"']--(device|gpu)"
-    if program is None or not isinstance(run.gpus, int) or not program.mentions("set_device|cuda|device" if has_ranks else pattern):
+    pattern = (
+        r"cuda:\{?[\w.]*[a-z1-9]|(set_device|\.cuda|[dD]evice)\(\s*[1-9A-Z]|CUDA_VISIBLE_DEVICES|[\"']--(device|gpu)"
+    )
+    if (
+        program is None
+        or not isinstance(run.gpus, int)
+        or not program.mentions("set_device|cuda|device" if has_ranks else pattern)
+    ):
         return
     for call in program.calls(["os.putenv"]):
         value = program.argument(call, 1)
         if program.argument(call, 0) == "CUDA_VISIBLE_DEVICES":
             if call.guard < SOMETIMES and (index := _highest(str(value))) is not None:
-                yield Demand(run=run, what=f"CUDA_VISIBLE_DEVICES={value}", amount=index, available=run.gpus_granted, locate=call.span)
+                yield Demand(
+                    run=run,
+                    what=f"CUDA_VISIBLE_DEVICES={value}",
+                    amount=index,
+                    available=run.gpus_granted,
+                    locate=call.span,
+                )
             return
     for call in program.calls():
         value = _device_of(program, call, names) if call.guard < SOMETIMES else None
         if isinstance(value, Variable):
-            count = _rank_counts(run, launch).get("worker" if value.name.endswith("get_rank") else names["ranks"].get(value.name, ""))
+            count = _rank_counts(run, launch).get(
+                "worker" if value.name.endswith("get_rank") else names["ranks"].get(value.name, "")
+            )
             if count:
-                yield Demand(run=run, what=value.name, amount=count - 1, available=run.gpus, is_rank=True, locate=call.span)
+                yield Demand(
+                    run=run, what=value.name, amount=count - 1, available=run.gpus, is_rank=True, locate=call.span
+                )
         elif isinstance(value, int):
             yield Demand(run=run, what=f"cuda:{value}", amount=value, available=run.gpus, locate=call.span)
 
@@ -87,7 +103,9 @@ def mpi_processes(run: Run) -> Maybe[int]:
         numbers = {name.lstrip("-"): parse_integer(text.text) for name, text in wrapping.options.items() if text}
         if wrapping.spec.get("fans-out"):
             total = numbers.get("np") or numbers.get("n")
-            return numbers.get("npernode") or numbers.get("ppn") or numbers.get("N") or shared(total, run.job.node_count)
+            return (
+                numbers.get("npernode") or numbers.get("ppn") or numbers.get("N") or shared(total, run.job.node_count)
+            )
     return None
 
 
@@ -143,13 +161,20 @@ def features(run: Run) -> Iterator[Demand]:
 
 
 def _use_of(feature: dict[str, Any], program: Program) -> Statement | None:
-    if not program.mentions(r"bf(loat)?16|flash_att|fp8|transformer.engine") or program.mentions("is_bf16_supported|get_device_capability"):
+    if not program.mentions(r"bf(loat)?16|flash_att|fp8|transformer.engine") or program.mentions(
+        "is_bf16_supported|get_device_capability"
+    ):
         return None
     uses = [item for item in program.imports() if item.name.partition(".")[0] in feature.get("imports", ())]
     uses += program.calls(feature.get("calls", ()))
     for call in program.calls():
-        values = {key: program.argument(call, key) for key in feature["arguments"].keys() & call.data["keywords"].keys()}
-        if any(re.fullmatch(feature["arguments"][key], str(value)) for key, value in values.items()) and "enabled" not in call.data["keywords"]:
+        values = {
+            key: program.argument(call, key) for key in feature["arguments"].keys() & call.data["keywords"].keys()
+        }
+        if (
+            any(re.fullmatch(feature["arguments"][key], str(value)) for key, value in values.items())
+            and "enabled" not in call.data["keywords"]
+        ):
             uses.append(call)
     return next((use for use in uses if use.guard < SOMETIMES), None)
 
@@ -157,13 +182,24 @@ def _use_of(feature: dict[str, Any], program: Program) -> Statement | None:
 def gpu_need(run: Run) -> Demand | None:
     """The first thing in the program that fails without a GPU, unless the program looks before it leaps."""
     program, names = run.program, table("frameworks")
-    if program is None or not program.mentions("|".join(["cuda", "gpu", *names["gpu-only-imports"]])) or program.mentions(names["cpu-fallback"]):
+    if (
+        program is None
+        or not program.mentions("|".join(["cuda", "gpu", *names["gpu-only-imports"]]))
+        or program.mentions(names["cpu-fallback"])
+    ):
         return None
     needs = [item for item in program.imports() if item.name.partition(".")[0] in names["gpu-only-imports"]]
     for call in program.calls():
         device = program.argument(call, 0) if call.name.endswith(".to") else program.argument(call, "device")
-        is_forced = call in program.named(names["trainers"]) and program.argument(call, "accelerator") in ("gpu", "cuda")
-        if is_forced or call in program.named(names["gpu-calls"]) or (isinstance(device, str) and device.startswith("cuda")):
+        is_forced = call in program.named(names["trainers"]) and program.argument(call, "accelerator") in (
+            "gpu",
+            "cuda",
+        )
+        if (
+            is_forced
+            or call in program.named(names["gpu-calls"])
+            or (isinstance(device, str) and device.startswith("cuda"))
+        ):
             needs.append(call)
     need = next((need for need in needs if need.guard == ALWAYS), None)
     return need and Demand(run=run, what=need.name.removeprefix("?"), locate=need.span)

@@ -38,13 +38,19 @@ def find_frameworks(commands: list[Command], runs: list[Run], files: Files) -> l
     signs = [sign for run in runs for sign in _in_program(run)]
     signs += [sign for text in _environment_names(commands, runs) for sign in _in_name(text)]
     signs += [sign for command in commands for sign in _in_install(command)]
-    folders = {files.home, files.root, *(run.program.main.folder for run in runs if run.program and run.program.main.folder)}
+    folders = {
+        files.home,
+        files.root,
+        *(run.program.main.folder for run in runs if run.program and run.program.main.folder),
+    }
     found = []
     for name, spec in table("frameworks")["frameworks"].items():
         own = [sign for sign in signs if sign.name == name]
         versioned = [sign for sign in own if sign.is_versioned]
         if own:
-            is_modern = any(sign.is_modern for sign in versioned) if versioned else not _is_pinned_old(spec, folders, files)
+            is_modern = (
+                any(sign.is_modern for sign in versioned) if versioned else not _is_pinned_old(spec, folders, files)
+            )
             found.append(Framework(name=name, is_modern=is_modern, locate=own[0].locate))
     return found
 
@@ -56,7 +62,13 @@ def framework_of(module: str) -> str | None:
 
 def _in_program(run: Run) -> Iterator[Framework]:
     call = run.python_call
-    name = run.launcher.spec.get("framework") if run.launcher else framework_of(call.target.text) if call and call.kind == "module" else None
+    name = (
+        run.launcher.spec.get("framework")
+        if run.launcher
+        else framework_of(call.target.text)
+        if call and call.kind == "module"
+        else None
+    )
     if name:
         yield Framework(name=name, locate=lambda: run.span)
     for item in run.program.imports() if run.program else ():
@@ -69,20 +81,37 @@ def _environment_names(commands: list[Command], runs: list[Run]) -> Iterator[Tex
     for command in commands:
         words = command.words
         yield from loaded_modules(command)
-        if command.name in ("source", ".", "conda", "mamba", "micromamba", "workon") and "activate" in command.text + "activate" * (command.name == "workon"):
+        if command.name in (
+            "source",
+            ".",
+            "conda",
+            "mamba",
+            "micromamba",
+            "workon",
+        ) and "activate" in command.text + "activate" * (command.name == "workon"):
             yield from words[1:]
         elif command.name in ("srun", "shifter"):
-            yield from (word for before, word in zip(words, words[1:], strict=False) if "image" in before.text[-5:] or "-image=" in word.text)
+            yield from (
+                word
+                for before, word in zip(words, words[1:], strict=False)
+                if "image" in before.text[-5:] or "-image=" in word.text
+            )
         elif wrapping := read_wrapper(command):
             yield from filter(None, map(wrapping.options.get, wrapping.spec.get("environment", ())))
             yield from wrapping.operands if "container" in wrapping.spec else ()
     yield from (run.command.words[0] for run in runs if run.python_call and "/bin/" in run.command.words[0].text)
-    yield from (setting.text for run in runs[:1] if (setting := run.job.options.get("container-image")) and setting.text)
+    yield from (
+        setting.text for run in runs[:1] if (setting := run.job.options.get("container-image")) and setting.text
+    )
 
 
 def _in_name(text: Text) -> Iterator[Framework]:
     for name, spec in table("frameworks")["frameworks"].items():
-        matches = re.finditer(rf"(?<![a-z])(?:{spec['names']})(?:env|gpu)?(?![a-z])(?:[-_/:=v]{{0,2}}({_VERSION}))?", text.text, re.IGNORECASE)
+        matches = re.finditer(
+            rf"(?<![a-z])(?:{spec['names']})(?:env|gpu)?(?![a-z])(?:[-_/:=v]{{0,2}}({_VERSION}))?",
+            text.text,
+            re.IGNORECASE,
+        )
         for match in matches:
             version = match[1] if match[1] and ("." in match[1] or len(match[1]) == 1) else None
             is_vague = version is not None and "." not in version and spec.get("modern", "").startswith(f"{version}.1")
@@ -104,7 +133,12 @@ def _in_install(command: Command) -> Iterator[Framework]:
             for name, spec in table("frameworks")["frameworks"].items():
                 if package in spec["packages"]:
                     is_old = _pins_old(spec, show(word.text))
-                    yield Framework(name=name, is_versioned=is_old or "==" in word.text, is_modern=not is_old, locate=lambda word=word: word.place)  # type: ignore[misc]
+                    yield Framework(
+                        name=name,
+                        is_versioned=is_old or "==" in word.text,
+                        is_modern=not is_old,
+                        locate=lambda word=word: word.place,
+                    )  # type: ignore[misc]
                 elif package.replace("-", "_") in spec["imports"]:
                     yield _sign(name, spec, None, word)
 
@@ -112,7 +146,9 @@ def _in_install(command: Command) -> Iterator[Framework]:
 def _pins_old(spec: dict[str, Any], text: str) -> bool:
     """Whether a requirement, in pip's, conda's or Poetry's syntax, keeps the framework below its modern version."""
     names = "|".join(spec["packages"])
-    for match in re.finditer(rf"(?im)^[^#\n]*?(?<![\w.-])(?:{names})(?:\[\w[\w,-]*\])?(?![\w-])([ \t=<>~!^\"'][^#;\n]*)", text):
+    for match in re.finditer(
+        rf"(?im)^[^#\n]*?(?<![\w.-])(?:{names})(?:\[\w[\w,-]*\])?(?![\w-])([ \t=<>~!^\"'][^#;\n]*)", text
+    ):
         requirement = re.split(r"[\"'],|[\"']\]", match[1])[0]
         for operator, version in re.findall(rf"(<=?|>=?|!=|~=|\^|=+)[ \t\"']*(?:[\^~])?({_VERSION})", requirement):
             bound, modern = Version(version), Version(spec.get("modern", "0"))

@@ -33,7 +33,9 @@ def read_python(command: Command) -> PythonCall | None:
     if not _PYTHON.fullmatch(command.name):
         return None
     position = 1
-    while position < len(words) and (option := re.fullmatch(r"-[a-zA-Z]*?([cmWX])(.*)|--?\w.*", words[position].text, re.DOTALL)):
+    while position < len(words) and (
+        option := re.fullmatch(r"-[a-zA-Z]*?([cmWX])(.*)|--?\w.*", words[position].text, re.DOTALL)
+    ):
         value = words[position].slice(option.start(2)) if option[2] else None
         position += 1
         if option[1] and value is None and position < len(words):
@@ -66,7 +68,11 @@ def _read_options(name: str, spec: dict[str, Any], words: list[Text]) -> Invocat
         word, *rest = words
         flag, equals, _ = word.text.partition("=")
         if not word.text.startswith("-"):
-            is_options = as_symbol(word.text) and word.splits and (not has_script or any(other.text.endswith(".py") for other in rest))
+            is_options = (
+                as_symbol(word.text)
+                and word.splits
+                and (not has_script or any(other.text.endswith(".py") for other in rest))
+            )
             is_open = is_open or bool(as_symbol(word.text) and word.splits)
             if has_script and not is_options:
                 break

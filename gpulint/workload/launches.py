@@ -41,7 +41,9 @@ class Launch(Thing):
 
     def place(self, name: str | None = None) -> Span:
         text = self.texts.get(name or "")
-        return self.call.span() if self.call and name in ("processes", "nodes") else text.place if text else self.run.span
+        return (
+            self.call.span() if self.call and name in ("processes", "nodes") else text.place if text else self.run.span
+        )
 
     @fact
     def job(self) -> Job:
@@ -76,11 +78,25 @@ def find_launches(run: Run) -> list[Launch]:
     if any(wrapping.spec.get("fans-out") for _, wrapping in run.wrappers):
         return []
     trainers = [call for call in program.calls(names["trainers"])]
-    launches = [_from_trainer(run, program, trainers[0])] if len(trainers) == 1 and trainers[0].data["guard"] < SOMETIMES else []
+    launches = (
+        [_from_trainer(run, program, trainers[0])]
+        if len(trainers) == 1 and trainers[0].data["guard"] < SOMETIMES
+        else []
+    )
     for call in program.calls(names["one-gpu-per-task"])[:1]:
         if call.guard < SOMETIMES and not (call.data["arguments"] or call.data["keywords"] or call.data["is_open"]):
             tasks = run.step.tasks_per_node if run.step else run.job.tasks_per_node
-            launches.append(Launch(name=call.name, run=run, is_per_task=True, processes=tasks, texts={}, call=call, process_option="--ntasks-per-node"))
+            launches.append(
+                Launch(
+                    name=call.name,
+                    run=run,
+                    is_per_task=True,
+                    processes=tasks,
+                    texts={},
+                    call=call,
+                    process_option="--ntasks-per-node",
+                )
+            )
     return launches
 
 
@@ -91,7 +107,11 @@ def _from_trainer(run: Run, program: Program, call: Statement) -> Launch:
     if program.argument(call, "accelerator") not in (None, "auto", "gpu", "cuda"):
         devices, is_automatic = Unknown("the accelerator is not a GPU"), False
     # Lightning leaves the tasks to srun unless it is told that it runs interactively.
-    is_own_launcher = run.job.name in ("bash", "interactive") or program.mentions("Environment|SLURM_") or bool(program.argument(call, "plugins"))
+    is_own_launcher = (
+        run.job.name in ("bash", "interactive")
+        or program.mentions("Environment|SLURM_")
+        or bool(program.argument(call, "plugins"))
+    )
     return Launch(
         name=call.name.rpartition(".")[2],
         run=run,
@@ -116,11 +136,17 @@ def _from_launcher(run: Run, invocation: Invocation) -> Launch:
     spreads = spec.get("spreads")
     launch = Launch(name=invocation.name, run=run, texts={})
     launch.spreads = any(wrapping.spec.get("fans-out") for _, wrapping in run.wrappers) or (
-        spreads is not None and not given.keys() & spreads.get("unless", []) and bool(given.keys() & spreads.get("with", given.keys()) or "with" not in spreads)
+        spreads is not None
+        and not given.keys() & spreads.get("unless", [])
+        and bool(given.keys() & spreads.get("with", given.keys()) or "with" not in spreads)
     )
 
     def read(fact_name: str, names: list[str]) -> Maybe[str]:
-        variables = (run.command.variable(spec["variables"] + name.upper().replace("-", "_")) for name in names if "variables" in spec)
+        variables = (
+            run.command.variable(spec["variables"] + name.upper().replace("-", "_"))
+            for name in names
+            if "variables" in spec
+        )
         text = next((given[name] for name in names if name in given), None) or next(filter(None, variables), None)
         if text:
             launch.texts.setdefault(fact_name, text)
@@ -140,8 +166,15 @@ def _from_launcher(run: Run, invocation: Invocation) -> Launch:
     is_alone = bool(given.keys() & spec.get("alone", []))
     launch.nodes = count("nodes", spec.get("nodes", []))
     if "total-processes" in spec:
-        total, nodes = count("processes", spec["total-processes"]), first_set(launch.nodes, 1 if run.job.node_count == 1 else None)
-        launch.processes = total // nodes if isinstance(total, int) and isinstance(nodes, int) and nodes else Unknown("the number of workers is not known")
+        total, nodes = (
+            count("processes", spec["total-processes"]),
+            first_set(launch.nodes, 1 if run.job.node_count == 1 else None),
+        )
+        launch.processes = (
+            total // nodes
+            if isinstance(total, int) and isinstance(nodes, int) and nodes
+            else Unknown("the number of workers is not known")
+        )
         launch.counts_all_nodes = True
     else:
         launch.processes = times(*(count("processes", names) for names in spec["processes"]))
@@ -151,7 +184,9 @@ def _from_launcher(run: Run, invocation: Invocation) -> Launch:
     backend = read("backend", [rendezvous["option"]]) if rendezvous else None
     if not is_alone and not launch.spreads:
         needs_rank = backend is None or (rendezvous and known(backend) in rendezvous["ranked"])
-        launch.rank = backend if isinstance(backend, Unknown) else count("rank", spec.get("rank", [])) if needs_rank else None
+        launch.rank = (
+            backend if isinstance(backend, Unknown) else count("rank", spec.get("rank", [])) if needs_rank else None
+        )
     launch.process_option = _spelling(run, spec.get("total-processes") or spec["processes"][0])
     launch.node_option, launch.rank_option = _spelling(run, spec.get("nodes", [])), _spelling(run, spec.get("rank", []))
     if spec.get("devices") in given:

@@ -14,7 +14,9 @@ from gpulint.source import Span
 from gpulint.things import Thing
 from gpulint.values import Maybe, Unknown, Version
 
-_OTHER_VERBS = frozenset(("purge", "unload", "list", "avail", "av", "spider", "use", "unuse", "swap", "show", "restore", "reset", "save"))
+_OTHER_VERBS = frozenset(
+    ("purge", "unload", "list", "avail", "av", "spider", "use", "unuse", "swap", "show", "restore", "reset", "save")
+)
 
 
 class ModuleLoad(Thing):
@@ -54,7 +56,9 @@ def find_loads(job: Job, partition: Partition | None, programs: set[Command]) ->
         line = re.sub(r"^\. ", "source ", command.text)
         line = re.sub(r"^(module|ml) use (-\S+ )+", "module use ", re.sub(r"^ml use", "module use", line))
         is_described = matches(line, [pattern for entry in entries for pattern in entry.get("after", ())])
-        if line.startswith(("source ", "module use ", "module restore")) and not (is_described or command.is_followed or _is_harmless(line)):
+        if line.startswith(("source ", "module use ", "module restore")) and not (
+            is_described or command.is_followed or _is_harmless(line)
+        ):
             doubt = Unknown(f"`{line[:60]}` may provide the module")
         if matches(line, unloaders):
             for load in unused:
@@ -66,7 +70,12 @@ def find_loads(job: Job, partition: Partition | None, programs: set[Command]) ->
             if is_known(name):
                 number = re.match(r"[0-9]{1,9}(\.[0-9]{1,9})?", version)
                 load = ModuleLoad(job=job, name=name, version=Version(number[0]) if number else None, span=word.place)
-                _judge(load, entries, earlier, doubt or (Unknown("the script sets MODULEPATH") if command.variable("MODULEPATH") else None))
+                _judge(
+                    load,
+                    entries,
+                    earlier,
+                    doubt or (Unknown("the script sets MODULEPATH") if command.variable("MODULEPATH") else None),
+                )
                 for same in (other for other in loads if other.name == name):
                     same.unloaded_by = None  # loaded again
                 loads.append(load)
@@ -77,7 +86,7 @@ def find_loads(job: Job, partition: Partition | None, programs: set[Command]) ->
 
 
 def _is_harmless(line: str) -> bool:
-    return is_setup_file(line) and "activate" in line or line.endswith("conda.sh")
+    return (is_setup_file(line) and "activate" in line) or line.endswith("conda.sh")
 
 
 def _judge(load: ModuleLoad, entries: list[dict[str, Any]], earlier: list[str], doubt: Unknown | None) -> None:

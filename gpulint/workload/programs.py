@@ -63,22 +63,39 @@ class Run(Thing):
             return None
         folders = self.files.candidates(command.folder)
         path = command.variable("PYTHONPATH")
-        extra = [found for item in (path.text.split(":") if path else ()) if item for found in self.files.candidates(resolve(command.folder, item))]
+        extra = [
+            found
+            for item in (path.text.split(":") if path else ())
+            if item
+            for found in self.files.candidates(resolve(command.folder, item))
+        ]
         main = self._main(call, folders + extra)
         if main is None:
             return None
         return Program(
             main=main,
-            search_path=([main.folder] if call.kind == "script" and main.folder else folders) + extra + folders + [self.files.root or "."],
-            arguments=["\0" if word.splits and not is_known(word.text) and not before.text.startswith("-") else word.text for before, word in zip([call.target, *call.arguments], call.arguments, strict=False)],
-            variable=lambda name: text.text if (text := command.variable(name)) and name not in table("frameworks")["ranks"] else None,
+            search_path=([main.folder] if call.kind == "script" and main.folder else folders)
+            + extra
+            + folders
+            + [self.files.root or "."],
+            arguments=[
+                "\0" if word.splits and not is_known(word.text) and not before.text.startswith("-") else word.text
+                for before, word in zip([call.target, *call.arguments], call.arguments, strict=False)
+            ],
+            variable=lambda name: (
+                text.text if (text := command.variable(name)) and name not in table("frameworks")["ranks"] else None
+            ),
             files=self.files,
             loaded=self.loaded,
         )
 
     def _main(self, call: PythonCall, folders: list[str]) -> Module | None:
         if call.kind == "code":
-            return Module(origin=call.target, folder=None) if len(symbols_in(call.target.text)) < len(call.target.text.strip()) else None
+            return (
+                Module(origin=call.target, folder=None)
+                if len(symbols_in(call.target.text)) < len(call.target.text.strip())
+                else None
+            )
         if call.kind == "script":
             path = resolve(self.command.folder, call.target.text)
             if written := self.command.variables.written_at(self.command.time, path):
@@ -86,8 +103,15 @@ class Run(Thing):
             paths = self.files.candidates(path)
         else:
             stem = call.target.text.replace(".", "/") if re.fullmatch(r"[\w.]+", call.target.text, re.ASCII) else "\0"
-            paths = [f"{folder}/{prefix}{stem}{ending}" for folder in folders for prefix in ("", "src/") for ending in (".py", "/__main__.py")]
-        return next((load(path, self.files, self.loaded) for path in paths if "\0" not in path and os.path.isfile(path)), None)
+            paths = [
+                f"{folder}/{prefix}{stem}{ending}"
+                for folder in folders
+                for prefix in ("", "src/")
+                for ending in (".py", "/__main__.py")
+            ]
+        return next(
+            (load(path, self.files, self.loaded) for path in paths if "\0" not in path and os.path.isfile(path)), None
+        )
 
     @lazy
     def listed_devices(self) -> Text | None:
@@ -100,10 +124,14 @@ class Run(Thing):
         """GPUs that Slurm lets it see, at most."""
         if self.job.is_heterogeneous:
             return Unknown("the job is heterogeneous")
-        if self.job.is_exclusive is not False and not (self.step and self.step.wants_gpus and self.step.command is not self.job.submission):
+        if self.job.is_exclusive is not False and not (
+            self.step and self.step.wants_gpus and self.step.command is not self.job.submission
+        ):
             offers = known(self.job.offers) or []
             sizes = [size for offer in offers if isinstance(size := offer.gpus_per_node, int)]
-            return max(sizes) if sizes and len(sizes) == len(offers) else Unknown("--exclusive gives all of a node's GPUs")
+            return (
+                max(sizes) if sizes and len(sizes) == len(offers) else Unknown("--exclusive gives all of a node's GPUs")
+            )
         return self.step.gpus_seen_by_task if self.step else self.job.gpus_on_node
 
     @fact
@@ -124,8 +152,14 @@ class Run(Thing):
         if per_task is not None:
             is_own_task = self.step and (self.step.cpus_per_task is not None or self.step.tasks == job.tasks)
             is_even = job.node_count == 1 or job.tasks == job.node_count or "ntasks-per-node" in job.options
-            return per_task if is_own_task else times(per_task, job.tasks_per_node if is_even else Unknown("Slurm spreads the tasks"))
+            return (
+                per_task
+                if is_own_task
+                else times(per_task, job.tasks_per_node if is_even else Unknown("Slurm spreads the tasks"))
+            )
         partitions = known(job.partitions) or []
         default = partitions[0].default_cpus_per_gpu if len(partitions) == 1 and job.tasks == job.node_count else None
         cpus = times(first_set(job.get("cpus-per-gpu"), default), job.gpus_on_node or None)
-        return cpus if cpus and job.get("mincpus") is None else Unknown("the job leaves its CPUs to the site's defaults")
+        return (
+            cpus if cpus and job.get("mincpus") is None else Unknown("the job leaves its CPUs to the site's defaults")
+        )

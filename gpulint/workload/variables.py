@@ -12,7 +12,9 @@ from gpulint.slurm.job import Job
 from gpulint.source import Span
 from gpulint.things import Thing
 
-_ONLY_SHOW = frozenset(("echo", "printf", "cat", "tee", "logger", "mail", "basename", "dirname", "realpath", "readlink", "expr", "seq"))
+_ONLY_SHOW = frozenset(
+    ("echo", "printf", "cat", "tee", "logger", "mail", "basename", "dirname", "realpath", "readlink", "expr", "seq")
+)
 
 
 class Use(Thing):

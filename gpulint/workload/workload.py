@@ -62,10 +62,18 @@ class Workload(Thing):
         commands = [
             command
             for command in self.job.commands
-            if not (command.is_followed or command.context.is_speculative or command.name in utilities or _is_setup(command))
+            if not (
+                command.is_followed or command.context.is_speculative or command.name in utilities or _is_setup(command)
+            )
         ]
         return [
-            Run(job=self.job, command=command, step=next(filter(None, map(steps.get, command.parents())), None), files=self.files, loaded=self.loaded)
+            Run(
+                job=self.job,
+                command=command,
+                step=next(filter(None, map(steps.get, command.parents())), None),
+                files=self.files,
+                loaded=self.loaded,
+            )
             for command in commands[:_MOST_RUNS]
         ]
 
@@ -131,8 +139,13 @@ class Workload(Thing):
                 spec = wrapping.spec.get("container")
                 if spec is None:
                     continue
-                passes: Maybe[bool] = bool(wrapping.options.keys() & spec["switches"] or any(map(command.variable, spec["variables"])))
-                if not passes and (wrapping.is_open or re.search(table("frameworks")["other-vendors"], self.files.script.text, re.IGNORECASE)):
+                passes: Maybe[bool] = bool(
+                    wrapping.options.keys() & spec["switches"] or any(map(command.variable, spec["variables"]))
+                )
+                if not passes and (
+                    wrapping.is_open
+                    or re.search(table("frameworks")["other-vendors"], self.files.script.text, re.IGNORECASE)
+                ):
                     passes = Unknown("the container may get its GPUs another way")
                 if passes is not True and _is_gpu_code(run, command, self.files):
                     found.append(Container(run=run, name=command.name, passes_gpus=passes, span=command.words[0].place))
@@ -146,17 +159,23 @@ class Workload(Thing):
     @fact
     def modules(self) -> list[ModuleLoad]:
         """The modules that it loads."""
-        return find_loads(self.job, self._partition, {run.command for run in self.runs if run.name not in ("source", ".")})
+        return find_loads(
+            self.job, self._partition, {run.command for run in self.runs if run.name not in ("source", ".")}
+        )
 
     @fact
     def runs_off_path(self) -> list[Run]:
         """Its bare uses of programs that the site does not put on PATH, before anything that may have put them there."""
         tools = self._partition.tools_off_path if self._partition else {}
-        setups = [c.number for c in self.job.commands if tools and (loaded_modules(c) or c.name in ("source", ".", "conda"))]
+        setups = [
+            c.number for c in self.job.commands if tools and (loaded_modules(c) or c.name in ("source", ".", "conda"))
+        ]
         return [
             run
             for run in (self.runs if tools else ())
-            if run.command.words[0].text in tools and not (run.wrappers or run.command.variable("PATH")) and run.command.number < min(setups, default=2**31)
+            if run.command.words[0].text in tools
+            and not (run.wrappers or run.command.variable("PATH"))
+            and run.command.number < min(setups, default=2**31)
         ]
 
     @fact
@@ -181,11 +200,15 @@ def _is_cpu_module(run: Run) -> bool:
 
 def _is_cpu_only(program: Program) -> bool:
     names = table("frameworks")
-    if re.search(r"torch|tensorflow|jax|cuda|gpu", program.main.text, re.IGNORECASE) or not is_known(program.main.origin.text):
+    if re.search(r"torch|tensorflow|jax|cuda|gpu", program.main.text, re.IGNORECASE) or not is_known(
+        program.main.origin.text
+    ):
         return False
     for item in program.imports():
         package = item.name.partition(".")[0]
-        if package in names["starts-other-code"] or not (package in sys.stdlib_module_names or package in names["cpu-only-imports"]):
+        if package in names["starts-other-code"] or not (
+            package in sys.stdlib_module_names or package in names["cpu-only-imports"]
+        ):
             return False
     return not any(matches(call.name, names["starts-other-code"]) for call in program.calls())
 
@@ -194,4 +217,6 @@ def _is_gpu_code(run: Run, container: Command, files: Files) -> bool:
     if run.launcher or run.program is None:
         return bool(run.launcher or (run.python_call and find_frameworks([container], [], files)))
     imports = (item.name for item in run.program.imports())
-    return any(framework_of(name) or name.partition(".")[0] in table("frameworks")["gpu-only-imports"] for name in imports)
+    return any(
+        framework_of(name) or name.partition(".")[0] in table("frameworks")["gpu-only-imports"] for name in imports
+    )

@@ -23,10 +23,14 @@ def unwrap(command: Command) -> Wrapped | None:
     wrapping = read_wrapper(command)
     if wrapping is None or not wrapping.rest:
         return None
-    folder = next((wrapping.options[name] for name in wrapping.spec.get("folder", ()) if name in wrapping.options), None)
+    folder = next(
+        (wrapping.options[name] for name in wrapping.spec.get("folder", ()) if name in wrapping.options), None
+    )
     rest = wrapping.rest
     if command.name == "uv" and ("-m" in wrapping.options or rest[0].text.endswith(".py")):
-        rest = [Text(word, rest[0].place) for word in (("python", "-m") if "-m" in wrapping.options else ("python",))] + rest
+        rest = [
+            Text(word, rest[0].place) for word in (("python", "-m") if "-m" in wrapping.options else ("python",))
+        ] + rest
     return Wrapped(rest, wrapping.environment, folder)
 
 
@@ -59,9 +63,17 @@ def read_wrapper(command: Command) -> Wrapping | None:
         else:
             words = [word, *words]
             break
-    environment |= {value.text: None for name, value in options.items() if value and name in ("-u", "--unset") and command.name == "env"}
+    environment |= {
+        value.text: None
+        for name, value in options.items()
+        if value and name in ("-u", "--unset") and command.name == "env"
+    }
     return Wrapping(spec, options, operands, environment, words, is_open)
 
 
 def _precedes_operand(following: Text) -> bool:
-    return following.text.startswith("-") or not is_known(following.text[:1]) or re.search(r"\.(sif|simg|img)$|://", following.text) is not None
+    return (
+        following.text.startswith("-")
+        or not is_known(following.text[:1])
+        or re.search(r"\.(sif|simg|img)$|://", following.text) is not None
+    )

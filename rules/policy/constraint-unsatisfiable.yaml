@@ -15,7 +15,7 @@ cases:
     message: "no node of {site} has the feature `{feature}`, so the job is refused"
     help: "the features are: {join(', ', site.features) or 'none'}"
   - for: {job: jobs, offer: job.offers}
-    let: {limits: "[known(job.options[name]) for name in ['constraint', 'nodelist', 'exclude'] if known(job.options[name])]"}
+    let: {limits: "[known(job.options[name]) for name in ['constraint', 'nodelist', 'exclude', 'prefer'] if known(job.options[name])]"}
     when: offer.matching_nodes == 0
     at: first(limits)
     message: "no node of {offer.partition} meets {join(' and ', limits) or 'the request'}, so this job cannot run there"

@@ -12,6 +12,10 @@ cases:
     at: job.qos
     message: "with no --time this job takes {job.site_qos.max_time} from {job.qos}, but {offer.partition} allows {offer.max_time}"
     help: "add --time {offer.max_time} or less"
+  - when: [job.time is None, job.time_min > offer.max_time]
+    at: job.time_min
+    message: "{offer.partition} allows {offer.max_time}, but this job needs at least {job.time_min}, so it never starts"
+    help: "write --time-min {offer.max_time} or less"
 examples:
   - {site: bmrc, bad: "salloc -p gpu_a100_80gb -t 3-00:00:00"}
   - {site: bmrc, good: "salloc -p gpu_a100_80gb -t 2-12"}

@@ -14,10 +14,9 @@ oldest-assumed: "22.05"
 # Options that Slurm refuses to take together.
 exclusive:
   - {options: [mem, mem-per-cpu, mem-per-gpu]}
-  - {options: [quiet, verbose]}
   - {options: [bb, bbf]}
   - {options: [core-spec, thread-spec]}
-  - {options: [cpus-per-task, cpus-per-gpu], needs-gpus: true}
+  - {options: [cpus-per-task, cpus-per-gpu]}
   - {options: [ntasks-per-gpu, gpus-per-task]}
   - {options: [ntasks-per-gpu, gpus-per-socket]}
   - {options: [ntasks-per-gpu, ntasks-per-node]}
@@ -159,7 +158,7 @@ options:
   - {name: priority, type: priority}
   - {name: profile, type: profile, env: SBATCH_PROFILE}
   - {name: prolog, commands: [srun]}
-  - {name: propagate, argument: optional, commands: [sbatch, srun]}
+  - {name: propagate, argument: optional, type: limits, commands: [sbatch, srun]}
   - {name: pty, argument: none, commands: [srun], until: "22.05"}
   - {name: pty, argument: optional, commands: [srun], since: "23.02"}
   - {name: qos, short: q, type: name, env: SBATCH_QOS}

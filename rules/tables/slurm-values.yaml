@@ -27,7 +27,7 @@ date:
   expects: "a time or date, such as 16:00, now+2hours or 2030-01-31T08:00"
   forms:
     - pattern: >-
-        (?x) uts\d{7,} | (?: [-\ \tT]*+ (?: today | tomorrow | midnight | noon | fika | teatime | elevenses
+        (?x) uts\d{7,} | (?: (?-i:[-\ \tT]*+) (?: today | tomorrow | midnight | noon | fika | teatime | elevenses
         | now \s* (?: [-+] \s* \d+ \s* (?:(?:second|minute|hour|day|week)s?)? | $ )
         | (?:[01]?\d|2[0-3]) : [0-5]\d (?::[0-5]\d)? \s* (?:[ap]m)? | (?:0?\d|1[0-2]) \s* [ap]m
         | \d{4} - (?:0[1-9]|1[0-2]) - (?:0?[1-9](?!\d)|[12]\d|3[01])
@@ -41,7 +41,7 @@ signal:
 distribution:
   expects: "block, cyclic, arbitrary or plane=SIZE, such as block:cyclic"
   forms:
-    - pattern: '(?:(?:block|cyclic|\*)(?::(?:block|f?cyclic|\*)){0,2}:?|arbitrary|hostfile|(?:no)?pack)(?:,(?:no)?pack)?,?|plane(?:[^=]*=0*[1-9]\d*)?'
+    - pattern: '(?:(?:block|cyclic|\*)(?::(?:block|f?cyclic|\*)){0,2}:?|arbitrary|hostfile|(?:no)?pack)(?:,(?:no)?pack)?,?|plane[^=]*=0*[1-9]\d*'
 exclusive:
   expects: "no value, or user or mcs"
   forms: [{pattern: exclusive|oversubscribe|user|mcs}, {pattern: topo, since: "24.05"}, {pattern: allocation, since: "25.05"}]
@@ -78,7 +78,12 @@ sampling:
 profile:
   expects: "all, none, or energy, task, lustre and network joined by commas"
   forms: [{pattern: '.*(?:none|all|energy|task|lustre|network).*'}]
-nice: {expects: "a number within 2147483645 of zero", forms: [{pattern: '(?![-+]?0*(?:[3-9]\d{9}|[1-9]\d{10})).*'}]}
+nice:
+  expects: "a whole number from 0; only an admin may go below"
+  forms: [{pattern: '(?!-0*[1-9]|\+?0*(?:[3-9]\d{9}|[1-9]\d{10})).*'}]
+limits:
+  expects: "ALL, NONE, or limits such as STACK,MEMLOCK"
+  forms: [{pattern: '(?:(?:RLIMIT_)?(?:ALL|NONE|AS|CORE|CPU|DATA|FSIZE|MEMLOCK|NOFILE|NPROC|RSS|STACK)(?:[,\s]+|$))*'}]
 priority: {expects: "a whole number or TOP", forms: [{pattern: '(?!-0*[1-9]|0*(?:[5-9]\d{9}|[1-9]\d{10})).*'}]}
 switches: {expects: "COUNT[@TIME], such as 1@60", forms: [{pattern: '\+?0*[1-9]\d*(?:@.*)?'}]}
 switch: {expects: "no value, or off", forms: [{pattern: set|off|no}]}
