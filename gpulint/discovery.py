@@ -18,7 +18,7 @@ _SHELL = re.compile(
 )
 _RELEVANT = re.compile(r"\b(?:sbatch|srun|salloc|oci)\b|#SBATCH|#SLURM\s|(?i:#[ \t!]*[sb][a-z]{4,6}:?[ \t]+--?[a-z])")
 _HEADER_FIRST = re.compile(r"(?:\s*+(?:#|!#).*+\n)*?\s*+#SBATCH")
-_NEVER_SCRIPTS = re.compile(r"readme|makefile|dockerfile|snakefile|license|changelog|notes", re.IGNORECASE)
+_NEVER_SCRIPTS = re.compile(r"readme|makefile|justfile|dockerfile|snakefile|license|changelog|notes", re.IGNORECASE)
 _SKIPPED_FOLDERS = frozenset((".git", ".hg", ".svn", "node_modules", "__pycache__", ".tox", ".pixi"))
 _HEAD_BYTES = 4096
 

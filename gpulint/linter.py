@@ -15,6 +15,7 @@ from gpulint.engine.running import Engine
 from gpulint.errors import GpulintError
 from gpulint.findings import Doubt, FileResult, Finding
 from gpulint.options import Options
+from gpulint.python.library import Library
 from gpulint.script import Script, read_script
 from gpulint.shell.text import Text, symbol_scope
 from gpulint.sites.loading import load_site, recognise
@@ -47,6 +48,7 @@ class Linter:
         self.running = {rule.id for rule in running}
         self.ignored = ({*data.get("ignore", ())} - {*options.select}) | {*options.ignore}
         self._sites: dict[tuple[str, str], Site | None] = {}
+        self.library = Library()
         self.chosen_site = self._chosen_site()
 
     def check(self, source: Source) -> FileResult:
@@ -85,10 +87,11 @@ class Linter:
 
     def read(self, source: Source, comments: Comments) -> Iterator[tuple[Script, str]]:
         """The file's facts with how its site was chosen. A file with jobs for several known sites is read for each."""
+        self.library.trim()
         arguments = self._sbatch_args(source, comments)
 
         def read_for(site: Site | None) -> Script:
-            return read_script(source, site, self.version, arguments, is_markdown(source.path))
+            return read_script(source, site, self.version, arguments, is_markdown(source.path), self.library)
 
         choice = self.chosen_site
         if "site" in comments.settings and not self.options.site:
@@ -159,8 +162,8 @@ class Linter:
         words: list[str] = []
         for where, arguments in given.items():
             try:
-                split = shlex.split(arguments) if arguments else []
-                words += shlex.split(split[0]) if len(split) == 1 and arguments[0] in "\"'" else split
+                split = shlex.split(arguments or "")
+                words += shlex.split(split[0]) if len(split) == 1 and str(arguments)[0] in "\"'" else split
             except ValueError as error:
                 raise GpulintError(f"{where}: cannot split the sbatch arguments: {error}") from None
         return [outside_text("sbatch-args", word) for word in words]

@@ -15,6 +15,8 @@ PLACEHOLDER = re.compile(
     | %\( \w+ \)[sd] | %[A-Z]{2}\w+%
     | <+ [A-Za-z\#][^<>\n]{0,80} >+
     | @+ [A-Z]\w* @+ | (?<![A-Za-z0-9]) __[A-Z]\w*__
+    | (?<=[=\ ]) \# [A-Z_]{2,} \# | XXX \w+? XXX                               # JUBE, RELION
+    | \b (?: TEMPLATE | PLACEHOLDER | CHANGE_?ME | TODO | FIXME ) \b
     | (?<![A-Za-z]) (?: X{2,}+ | x{3,}+ ) (?![A-Za-z])
     | (?: \.\.\.++ | … ) (?= \s | $ )
     """

@@ -10,16 +10,17 @@ from gpulint.comments import Ignore
 from gpulint.markdown import code_blocks
 from gpulint.oci.calls import Call
 from gpulint.problems import Problem
-from gpulint.python.program import Module
+from gpulint.python.library import Library
 from gpulint.shell.commands import Command
 from gpulint.shell.files import Files
 from gpulint.shell.text import Text
 from gpulint.sites.model import Site
+from gpulint.slurm.building import Cluster
 from gpulint.slurm.job import Job
 from gpulint.slurm.options import Releases
 from gpulint.slurm.scripts import syntax_problem
 from gpulint.slurm.steps import Step
-from gpulint.slurm.submissions import Cluster, Submissions
+from gpulint.slurm.submissions import Submissions
 from gpulint.source import Origin, Source
 from gpulint.things import Thing, fact
 from gpulint.workload.workload import Workload
@@ -40,16 +41,16 @@ class Script(Thing):
     ignores: Annotated[list[Ignore], "Its ignore comments."]
     source: Source
     files: Files
+    library: Library
     exceeded: list[str]
 
     @fact
     def workloads(self) -> list[Workload]:
         """What each job runs."""
-        loaded: dict[str, Module] = {}
         steps: dict[Job, list[Step]] = {job: [] for job in self.jobs}
         for step in self.steps:
             steps[step.job].append(step)
-        return [Workload(job=job, steps=own, files=self.files, loaded=loaded) for job, own in steps.items()]
+        return [Workload(job=job, steps=own, files=self.files, library=self.library) for job, own in steps.items()]
 
     def keep_jobs(self, jobs: list[Job]) -> None:
         self.jobs = jobs
@@ -57,7 +58,7 @@ class Script(Thing):
 
 
 def read_script(
-    source: Source, site: Site | None, version: str | None, sbatch_args: list[Text], is_markdown: bool
+    source: Source, site: Site | None, version: str | None, sbatch_args: list[Text], is_markdown: bool, library: Library
 ) -> Script:
     files = Files(source)
     releases = Releases.of(version or (site.data.get("slurm-version") if site else None))
@@ -92,6 +93,7 @@ def read_script(
         ignores=[],
         source=source,
         files=files,
+        library=library,
         exceeded=list(dict.fromkeys(slurm.exceeded)),
     )
 

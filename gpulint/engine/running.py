@@ -109,9 +109,11 @@ def _finding(rule: Rule, case: dict[str, Any], scope: Scope, script: Script) -> 
     for label, code in case["also"]:
         labelled += [(place, compile_code(label)(scope)) for place in places_of(locate(code, scope))[:1]]
     own = next((place for place, _ in labelled if place.source is script.source), None)
+    written = [*target[:1], *(place for place, _ in labelled[len(target) :])]
+    is_about_another_job = any(place.source is not script.source and "#SBATCH" in place.source.text for place in written)
+    if is_about_another_job and rule.severity != "error" and all(place.source is not script.source for place in written):
+        return None  # advice on another job script is given when that script is checked
     if own is None:
-        if labelled and rule.severity != "error" and any(place.source.is_file for place, _ in labelled):
-            return None  # advice on another file is given when that file is checked
         anchors = [
             place for thing in things[::-1] for owner in (thing, thing.subject) for place in places_of(owner.place())
         ]

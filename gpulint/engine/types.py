@@ -47,6 +47,8 @@ def type_of(annotation: Any) -> Type:
     origin, arguments = typing.get_origin(annotation), typing.get_args(annotation)
     if origin in (typing.Union, UnionType):
         return type_of(next(argument for argument in arguments if argument not in (Unknown, NoneType)))
+    if isinstance(annotation, type) and issubclass(annotation, dict):
+        return type_of(vars(annotation)["__orig_bases__"][0])
     if origin in (list, dict):
         return Type("list" if origin is list else "mapping", type_of(arguments[-1]))
     return _SCALARS.get(annotation) or Type(annotation.__name__, thing=annotation)

@@ -9,6 +9,7 @@ from __future__ import annotations
 import ast
 import dataclasses
 import functools
+import re
 import warnings
 from typing import Any
 
@@ -18,20 +19,9 @@ from libcst.helpers import get_full_name_for_node
 ALWAYS, WITH_GPU, SOMETIMES = range(3)  # under which conditions a statement runs
 
 Value = list[Any] | None
-_LAYOUT = (
-    "whitespace",
-    "lines",
-    "header",
-    "footer",
-    "par",
-    "bracket",
-    "brace",
-    "comma",
-    "semicolon",
-    "newline",
-    "equal",
-    "dot",
-)
+_LAYOUT = re.compile(r".*(whitespace|lines|line|header|footer|indent).*|[lr](par|bracket|brace)|comma|semicolon|equal|dot|operator")
+_NOTED = frozenset((cst.Call, cst.Assign, cst.AnnAssign, cst.AugAssign, cst.For, cst.CompFor, cst.NamedExpr, cst.AsName, cst.Global))
+_CONDITIONAL = frozenset((cst.BooleanOperation, cst.Lambda, cst.Match))
 
 
 def summarise(text: str) -> dict[str, Any] | None:
@@ -90,12 +80,8 @@ def _bracket_depth(text: str) -> int:
 
 @functools.cache
 def _child_fields(kind: type) -> list[str]:
-    return [
-        field.name
-        for field in dataclasses.fields(kind)
-        if not any(word in field.name for word in _LAYOUT)
-        or field.name in ("params", "parts", "posonly_params", "kwonly_params", "comparator", "comparisons")
-    ]
+    fields = dataclasses.fields(kind) if issubclass(kind, cst.CSTNode) else ()
+    return [field.name for field in fields if not _LAYOUT.fullmatch(field.name)]
 
 
 def _dotted(node: cst.CSTNode) -> str | None:
@@ -135,33 +121,34 @@ class _Reader:
         return {"number": len(self.numbered) - 1, "scope": scope, "guard": guard, **details}
 
     def _walk(self, node: Any, scope: str, guard: int) -> None:
-        if isinstance(node, (list, tuple)):
+        kind = type(node)  # libcst's classes are slow to test with isinstance
+        if kind is list or kind is tuple:
             for child in node:
                 self._walk(child, scope, guard)
-                if isinstance(child, cst.If) and _returns(child):
+                if type(child) is cst.If and _returns(child):
                     guard = SOMETIMES
-        elif isinstance(node, cst.Name):
+        elif kind is cst.Name:
             self.mentioned.add(node.value)
-        elif isinstance(node, (cst.If, cst.IfExp)):
+        elif kind is cst.If or kind is cst.IfExp:
             self._walk(node.test, scope, guard)
             self._walk(node.body, scope, max(guard, self._guard_of(node.test)))
             self._walk(node.orelse, scope, SOMETIMES)
-        elif isinstance(node, cst.FunctionDef):
+        elif kind is cst.FunctionDef or kind is cst.ClassDef:
             name = f"{scope}.{node.name.value}".lstrip(".")
-            for parameter in (*node.params.posonly_params, *node.params.params, *node.params.kwonly_params):
+            parameters = getattr(node, "params", None) or cst.Parameters()
+            for parameter in (*parameters.posonly_params, *parameters.params, *parameters.kwonly_params):
                 self._bind(parameter.name, None, name)
             self._walk(node.body, name, ALWAYS)
-        elif isinstance(node, cst.ClassDef):
-            self._walk(node.body, f"{scope}.{node.name.value}".lstrip("."), ALWAYS)
-        elif isinstance(node, (cst.Import, cst.ImportFrom)):
+        elif kind is cst.Import or kind is cst.ImportFrom:
             self._import(node, scope, guard)
-        elif isinstance(node, cst.CSTNode):
-            self._note(node, scope, guard)
-            is_conditional = isinstance(node, (cst.BooleanOperation, cst.Lambda, cst.Match)) or bool(
-                getattr(node, "handlers", ())
-            )
-            for field in _child_fields(type(node)):
-                self._walk(getattr(node, field), scope, SOMETIMES if is_conditional else guard)
+        elif fields := _child_fields(kind):
+            if kind in _NOTED:
+                self._note(node, scope, guard)
+            if kind in _CONDITIONAL or (kind is cst.Try and node.handlers):
+                guard = SOMETIMES
+            for field in fields:
+                if (child := getattr(node, field)) is not None:
+                    self._walk(child, scope, guard)
 
     def _guard_of(self, test: cst.BaseExpression) -> int:
         if isinstance(test, cst.Comparison) and _dotted(test.left) == "__name__":

@@ -71,6 +71,11 @@ class Command(Thing):
         """It stands in a branch of a shell that another command started, so only some of that command's tasks may run it."""
         return any(len(parent.context.arms) < len(self.context.arms) for parent in self.parents())
 
+    @property
+    def name_place(self) -> Span:
+        place = self.words[0].place
+        return place._replace(via=self.span.via) if self.span.via else place
+
     def variable(self, name: str) -> Text | None:
         """The variable's value in this command's environment, if the script exported one."""
         variable = self.variables.exported_at(self.time, name)

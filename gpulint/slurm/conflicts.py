@@ -36,7 +36,8 @@ def _exclusive(request: Request) -> Iterator[_Conflict]:
     for group in table("slurm-options")["exclusive"]:
         present = [name for name in options if name in group["options"] and options[name].origin != "environment"]
         is_step_memory = request.command_name == "srun" and present[-1:] == ["mem"]  # there, --mem undoes the others
-        if len(present) > 1 and request.releases.all_since(group.get("since", "")) and not is_step_memory:
+        since = group.get("since" if isinstance(request, Job) else "in-steps-since") or group.get("since", "")
+        if len(present) > 1 and request.releases.all_since(since) and not is_step_memory:
             yield "exclusive-options", present[1], present[0], ""
     if request.releases.all_since("26.05") and "gpus-per-node" in options and "gpu" in request.gres_names:
         yield "exclusive-options", "gpus-per-node", "gres", ""

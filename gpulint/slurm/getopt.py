@@ -9,7 +9,7 @@ from gpulint.problems import PLACEHOLDER, Problem
 from gpulint.shell.text import Text, as_symbol, is_known, settled, show
 from gpulint.slurm import values
 from gpulint.slurm.options import Option, OptionTable
-from gpulint.source import Span
+from gpulint.source import Span, line_end
 from gpulint.spelling import nearest
 from gpulint.things import Record, Thing, fact
 from gpulint.values import Maybe, Unknown
@@ -33,6 +33,12 @@ class Setting(Thing):
     def value(self) -> Maybe[str]:
         """The value as written. Empty for an option that takes none."""
         return self.parsed if isinstance(self.parsed, Unknown) else settled(self.text.text) if self.text else ""
+
+    @fact
+    def remark(self) -> str:
+        """The comment at the end of its line."""
+        place = self.place().written()
+        return place.source.text[place.end : line_end(place.source.text, place.end)].partition("#")[2].strip()
 
     @fact
     def flag(self) -> Span:

@@ -122,7 +122,7 @@ class _Component:
         pattern = re.compile(f"{PLACEHOLDER.pattern}|{_VARIABLE.pattern}") if self.is_template else PLACEHOLDER
         parts, position = [], 0
         for match in pattern.finditer(line.text):
-            if match.start() < len(code) and not re.search(r"\$\{?\w*$", line.text[: match.start()]):
+            if (match.start() < len(code) or code.endswith("=") and match.start() == len(code)) and not re.search(r"\$\{?\w*$", line.text[: match.start()]):
                 place = line.slice(*match.span()).place
                 self.problems.append(Problem(kind="placeholder", span=place, value=show(match[0])))
                 parts += [line.slice(position, match.start()), Text(symbol(show(match[0])), place)]

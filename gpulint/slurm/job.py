@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import Annotated
 
-from gpulint.problems import Problem
 from gpulint.shell.commands import Command
 from gpulint.sites.model import Account, Gpu, Limited, Partition, Qos, Site
 from gpulint.slurm import placement
@@ -22,7 +20,7 @@ class Body(Record):
     """What a job's script does."""
 
     commands: list[Command]
-    exports: list[tuple[str, str]]
+    exports: list[str]  # the values that it puts in the environment
     is_whole: bool  # all of the script could be read as shell
 
 
@@ -30,17 +28,12 @@ class Job(Request):
     """A request for an allocation: a header, an `sbatch` line, or a `salloc` or `srun` outside any job."""
 
     site: Site | None
-    problems: list[Problem]
-    read_body: Callable[[Job], Body]
+    body: Body = Body(commands=[], exports=[], is_whole=False)
     submission: Annotated[Command | None, "The command that submits it. Not set for a file's own header."] = None
     is_heterogeneous: Annotated[bool, "It is one component of a heterogeneous job."] = False
     component: int = 0
     new_option: Span | None = None  # where another option would be written
     in_header: bool = False
-
-    @lazy
-    def body(self) -> Body:
-        return self.read_body(self)
 
     @fact
     def commands(self) -> list[Command]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable
+from copy import copy
 
 from gpulint.problems import Problem
 from gpulint.shell.text import Text, show
@@ -51,9 +52,10 @@ def merge(
     options, problems = Options(), []
     for name, setting in (inherited or {}).items():
         if not setting.option.resets:
-            options[name] = Setting(**{**vars(setting), "origin": "first component", "problem": None})
+            options[name] = copy(setting)
+            options[name].origin, options[name].problem = "first component", None
     for layer in layers:
-        if layer.is_open and layer.settings is not layers[0].settings:
+        if layer.is_open and layer is not layers[0]:
             # An unknown word on the command line may override anything before it.
             options = Options({name: setting for name, setting in options.items() if name == "wrap"})
         problems += [problem for _, problem in layer.problems]

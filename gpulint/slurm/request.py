@@ -6,6 +6,7 @@ from collections.abc import Callable
 from math import prod
 from typing import Annotated, Any
 
+from gpulint.problems import Problem
 from gpulint.slurm.getopt import Setting
 from gpulint.slurm.gres import Gres
 from gpulint.slurm.options import Releases
@@ -68,10 +69,15 @@ def first_set(*values: Maybe[int]) -> Maybe[int]:
 class Request(Thing):
     """What a job or a step asks for."""
 
-    options: Annotated[dict[str, Setting], "Its options by long name, without dashes: `job.options['mail-user']`."]
+    options: Annotated[Options, "Its options by long name, without dashes: `job.options['mail-user']`."]
     command_name: Annotated[str, "`sbatch`, `srun` or `salloc`."]
     span: Span
     releases: Releases
+    problems: list[Problem]
+
+    def add_problem(self, problem: Problem) -> None:
+        problem.owner = self
+        self.problems.append(problem)
 
     def get(self, name: str) -> Any:
         setting: Setting | Unknown | None = self.options[name]

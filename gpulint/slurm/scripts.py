@@ -11,12 +11,13 @@ from gpulint.shell.grammar import parse
 from gpulint.shell.text import is_known, show
 from gpulint.slurm.header import Header, read_header
 from gpulint.slurm.options import OptionTable
-from gpulint.source import Origin, Source, Span, line_end
+from gpulint.source import Origin, Source, Span, line_end, line_start
 
 _SHEBANG = re.compile(r"\s*(?:#!|!#)[ \t]*(?:\S*/env[ \t]+(?:-\S+[ \t]+|\w+=\S*[ \t]+)*)?(?:\S*/)?(\S*)")
 _LANGUAGES = {".py": "python", ".r": "Rscript", ".pl": "perl", ".jl": "julia", ".csh": "csh", ".zsh": "zsh"}
 _TEMPLATE_NAME = re.compile(r"templ|\.(tmpl|tpl|in|j2|jinja2?|erb|mako|mustache)(\.|$)", re.IGNORECASE)
-_TEMPLATE_MARK = re.compile(r"\{\{|\{%|<%|<[A-Za-z][\w ./-]*>|@[A-Z_]+@|%\(\w+\)s")
+_TEMPLATE_MARK = re.compile(r"\{\{ *[A-Za-z_]|\{%|<%|@[A-Z_]+@|%\(\w+\)s")
+_BLANK_TO_FILL = re.compile(r"(?<!<)<[A-Za-z][\w ./-]*(?<! )>")
 _LONG_STRING = re.compile(r'(?s)#[^\n]*|""".*?"""|' + r"'''.*?'''")
 
 
@@ -37,6 +38,11 @@ def is_bash(origin: Origin) -> bool:
 
 def is_template(origin: Origin) -> bool:
     return isinstance(origin, Source) and _TEMPLATE_NAME.search(os.path.basename(origin.path)) is not None
+
+
+def submits_itself(origin: Origin) -> bool:
+    """Whether the script runs sbatch on itself with options, which its header then need not have."""
+    return "sbatch" in origin.text and re.search(r"(?m)^[^#\n]*\bsbatch +[-$\"](?:.*\\\n)*.* \"?\$\{?(?:0|BASH_SOURCE)", origin.text) is not None
 
 
 def header_of(origin: Origin, table: OptionTable) -> Header | None:
@@ -77,11 +83,14 @@ def syntax_problem(origin: Origin) -> Problem | None:
     """What `bash -n` would refuse. A template is not shell until it is filled in."""
     if interpreter(origin) not in (None, "", "bash", "sh") or not (error := parse(origin.text).error):
         return None
-    code = re.sub(r"(?m)^[ \t]*#(?!SBATCH).*", "", origin.text)
-    if is_template(origin) or (match := _TEMPLATE_MARK.search(code)):
-        start = 0 if is_template(origin) or not match else origin.text.find(match[0])
-        value = "" if is_template(origin) or not match else match[0]
-        return Problem(kind="placeholder", span=Span(origin, start, start + len(value)), value=value) if value else None
-    return Problem(
-        kind="shell-syntax", span=Span(origin, error.start, error.end), detail=show(error.message), is_refused=False
-    )
+    text = origin.text
+    marks = (match for match in _TEMPLATE_MARK.finditer(text) if not _is_in_comment(text, match.start()))
+    mark = next(marks, None) or _BLANK_TO_FILL.search(text, line_start(text, error.start), line_end(text, error.start))
+    if mark:
+        return Problem(kind="placeholder", span=Span(origin, *mark.span()), value=show(mark[0]))
+    span = Span(origin, error.start, error.end)
+    return None if is_template(origin) else Problem(kind="shell-syntax", span=span, detail=show(error.message), is_refused=False)
+
+
+def _is_in_comment(text: str, offset: int) -> bool:
+    return re.match(r"[ \t]*#(?!SBATCH)", text[line_start(text, offset) : offset]) is not None

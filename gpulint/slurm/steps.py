@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import Annotated
 
-from gpulint.problems import Problem
 from gpulint.shell.commands import Command, Wrapped
 from gpulint.shell.text import Text
 from gpulint.slurm.environment import task_environment
@@ -47,7 +46,6 @@ class Step(Request):
 
     job: Annotated[Job, "The job that it runs in."]
     command: Annotated[Command, "The srun command."]
-    problems: list[Problem]
 
     @property
     def subject(self) -> Thing:

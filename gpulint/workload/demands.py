@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
+from itertools import takewhile
 from typing import Annotated, Any
 
-from gpulint.python.program import ALWAYS, SOMETIMES, Program, Statement, Variable
+from gpulint.python.program import ALWAYS, NEVER, SOMETIMES, Program, Statement, Variable
 from gpulint.shell.text import Text, show
 from gpulint.slurm.request import shared, times
 from gpulint.source import Span
@@ -15,6 +16,14 @@ from gpulint.things import Thing
 from gpulint.values import Maybe, Version, known, parse_integer
 from gpulint.workload.launches import Launch
 from gpulint.workload.programs import Run
+
+_DEVICE_NUMBER = (
+    r"""(?:cuda:|set_device\(|\.cuda\(|\.[dD]evice\(|cuda["'], *|(?:gpu|GPU|device|DEVICE)(?:_?(?:id|ID|idx|index|INDEX))? *= *"""
+    r"""|--(?:gpu|device)(?:[-_]i\w+)?["'][^)]{0,80}default=)([0-9]{1,3})\b"""
+)
+_GLOBAL_RANK_AS_DEVICE = r"""(?:set_device\(|\.cuda\(|\.device\(|cuda:\{)(?:(?:global_)?rank\b|[\w.]*get_rank|int\(os\S*["']RANK)"""
+_WORKER_NUMBER = r"""(?:orkers|ORKERS|hreads|HREADS)(?:["'][^)]{0,120}?default)?(?: *= *|\(|: int = )([0-9]{1,3})\b"""
+_FEATURE_WORD = r"bf(?:loat)?16|flash_att|fp8|transformer.engine"
 
 
 class Demand(Thing):
@@ -42,41 +51,34 @@ def devices(run: Run, launch: Launch | None) -> Iterator[Demand]:
     for label, text in lists.items():
         if text and (index := _highest(text.text)) is not None:
             yield Demand(run=run, what=label + text.text, amount=index, available=run.gpus_granted, locate=_at(text))
-    program, names = run.program, table("frameworks")
-    has_ranks = any(number and number > (known(run.gpus) or number) for number in _rank_counts(run, launch).values())
-    pattern = (
-        r"cuda:\{?[\w.]*[a-z1-9]|(set_device|\.cuda|[dD]evice)\(\s*[1-9A-Z]|CUDA_VISIBLE_DEVICES|[\"']--(device|gpu)"
-    )
-    if (
-        program is None
-        or not isinstance(run.gpus, int)
-        or not program.mentions("set_device|cuda|device" if has_ranks else pattern)
-    ):
-        return
-    for call in program.calls(["os.putenv"]):
-        value = program.argument(call, 1)
-        if program.argument(call, 0) == "CUDA_VISIBLE_DEVICES":
-            if call.guard < SOMETIMES and (index := _highest(str(value))) is not None:
-                yield Demand(
-                    run=run,
-                    what=f"CUDA_VISIBLE_DEVICES={value}",
-                    amount=index,
-                    available=run.gpus_granted,
-                    locate=call.span,
-                )
+    if run.program and isinstance(run.gpus, int) and run.gpus:
+        yield from _python_devices(run, run.program, run.gpus, _rank_counts(run, launch))
+
+
+def _python_devices(run: Run, program: Program, gpus: int, ranks: dict[str, int | None]) -> Iterator[Demand]:
+    names = table("frameworks")
+    for call in program.calls(r"CUDA_VISIBLE_DEVICES[\"']\] *= *[\"']"):
+        if call.name == "os.putenv" and program.argument(call, 0) == "CUDA_VISIBLE_DEVICES":
+            value = program.argument(call, 1)
+            if (index := _highest(str(value))) is not None and program.guard(call) < SOMETIMES:
+                yield Demand(run=run, what=f"CUDA_VISIBLE_DEVICES={value}", amount=index, available=run.gpus_granted, locate=call.span)
             return
-    for call in program.calls():
-        value = _device_of(program, call, names) if call.guard < SOMETIMES else None
+    # Only a module that names a number or a rank beyond the GPUs is worth parsing.
+    patterns = [name for name, kind in names["ranks"].items() if kind != "worker" and (ranks.get(kind) or 0) > gpus]
+    patterns += [_GLOBAL_RANK_AS_DEVICE] if (ranks.get("worker") or 0) > gpus else []
+    given = re.findall(r"(?:cuda:|--\S*(?:gpu|device|cuda)(?:[-_]i\w+)?[= ])([0-9]{1,3})\b", " ".join(program.arguments))
+    if any(int(number) >= gpus for number in given):
+        patterns.append("add_argument")
+    elif any(int(number) >= gpus for number in program.findall(_DEVICE_NUMBER)):
+        patterns.append(_DEVICE_NUMBER)
+    for call in program.calls("|".join(patterns)) if patterns else ():
+        value = _device_of(program, call, names) if call.is_unconditional else None
         if isinstance(value, Variable):
-            count = _rank_counts(run, launch).get(
-                "worker" if value.name.endswith("get_rank") else names["ranks"].get(value.name, "")
-            )
-            if count:
-                yield Demand(
-                    run=run, what=value.name, amount=count - 1, available=run.gpus, is_rank=True, locate=call.span
-                )
-        elif isinstance(value, int):
-            yield Demand(run=run, what=f"cuda:{value}", amount=value, available=run.gpus, locate=call.span)
+            count = ranks.get("worker" if value.name.endswith("get_rank") else names["ranks"].get(value.name, "")) or 0
+            if count > gpus and program.guard(call) < SOMETIMES:
+                yield Demand(run=run, what=value.name, amount=count - 1, available=gpus, is_rank=True, locate=call.span)
+        elif isinstance(value, int) and value >= gpus and program.guard(call) < SOMETIMES:
+            yield Demand(run=run, what=f"cuda:{value}", amount=value, available=gpus, locate=call.span)
 
 
 def _at(text: Text) -> Callable[[], Span]:
@@ -112,12 +114,12 @@ def mpi_processes(run: Run) -> Maybe[int]:
 def _device_of(program: Program, call: Statement, names: dict[str, Any]) -> int | Variable | None:
     """The GPU that a call names: by index, or by a variable that holds one."""
     first = program.argument(call, 0)
-    if call in program.named(names["device-index-calls"]) and isinstance(first, (int, Variable)):
+    if call.is_one_of(names["device-index-calls"]) and isinstance(first, (int, Variable)):
         return first
     if call.name == "torch.device" and first == "cuda":
         index = program.argument(call, 1)
         return index if isinstance(index, (int, Variable)) else None
-    is_device_call = call in program.named([*names["device-calls"], *names["device-index-calls"]])
+    is_device_call = call.is_one_of([*names["device-calls"], *names["device-index-calls"]])
     for value in (first if is_device_call else None, program.argument(call, "device")):
         if isinstance(value, Variable) or (isinstance(value, str) and re.fullmatch("cuda:[0-9]{1,4}", value)):
             return value if isinstance(value, Variable) else int(value[5:])
@@ -130,24 +132,26 @@ def workers(run: Run) -> Iterator[Demand]:
         text = run.command.variable(name)
         if text and (count := parse_integer(text.text)):
             yield Demand(run=run, what=f"{name}={count}", amount=count, available=run.cpus, locate=_at(text))
-    program = run.program if isinstance(run.cpus, int) else None
-    if program is None or not program.mentions("num_workers|set_num_threads"):
+    program, cpus = run.program, known(run.cpus)
+    if program is None or cpus is None:
         return
-    # Parsing is slow, so first see whether any number that could reach the call is large enough.
-    numbers = program.numbers_near(r"(?i)work|thread|cpu|nw\b")
-    if not any(number > (known(run.cpus) or 0) for number in numbers):
+    given = re.findall(r"(?:work|thread|cpu|-j)\S*?[= ]([0-9]{1,3})\b", " ".join(program.arguments))
+    if not any(int(number) > cpus for number in [*given, *program.findall(_WORKER_NUMBER)]):
         return
-    for pattern, key in names["worker-arguments"].items():
-        for call in program.calls([pattern]):
+    for call in program.calls("num_workers|set_num_threads"):
+        for key in (key for pattern, key in names["worker-arguments"].items() if call.is_one_of([pattern])):
             count = program.argument(call, key)
-            if isinstance(count, int) and call.data["guard"] < SOMETIMES:
+            if isinstance(count, int) and count > cpus and call.is_unconditional and program.guard(call) != NEVER:
                 what = f"{key}={count}" if isinstance(key, str) else f"{call.name}({count})"
-                yield Demand(run=run, what=what, amount=count, available=run.cpus, locate=call.span)
+                yield Demand(run=run, what=what, amount=count, available=cpus, locate=call.span)
 
 
-def features(run: Run) -> Iterator[Demand]:
+def features(run: Run, oldest: Version) -> Iterator[Demand]:
+    """The features that it uses, of those that a GPU of this capability lacks."""
     line = Text.join(" ", run.command.words, run.span)
     for feature in table("frameworks")["features"]:
+        if Version(feature["capability"]) <= oldest:
+            continue
         match = re.search(feature["options"], line.text) if run.launcher or run.python_call else None
         use = None if match or run.program is None else _use_of(feature, run.program)
         if match or use:
@@ -161,45 +165,37 @@ def features(run: Run) -> Iterator[Demand]:
 
 
 def _use_of(feature: dict[str, Any], program: Program) -> Statement | None:
-    if not program.mentions(r"bf(loat)?16|flash_att|fp8|transformer.engine") or program.mentions(
-        "is_bf16_supported|get_device_capability"
-    ):
+    if not program.findall(_FEATURE_WORD) and not re.search(_FEATURE_WORD, " ".join(program.arguments)):
         return None
-    uses = [item for item in program.imports() if item.name.partition(".")[0] in feature.get("imports", ())]
-    uses += program.calls(feature.get("calls", ()))
-    for call in program.calls():
-        values = {
-            key: program.argument(call, key) for key in feature["arguments"].keys() & call.data["keywords"].keys()
-        }
-        if (
-            any(re.fullmatch(feature["arguments"][key], str(value)) for key, value in values.items())
-            and "enabled" not in call.data["keywords"]
-        ):
+    if program.findall("is_bf16_supported|get_device_capability"):
+        return None
+    uses = _imports_of(program, feature.get("imports", []))
+    for call in program.calls("|".join([*feature["arguments"], _FEATURE_WORD])):
+        keywords = call.data["keywords"].keys()
+        values = {key: str(program.argument(call, key)) for key in keywords & feature["arguments"].keys()}
+        is_use = any(re.fullmatch(feature["arguments"][key], value) for key, value in values.items())
+        if (is_use or call.is_one_of(feature.get("calls", ()))) and program.argument(call, "enabled") in (None, True):
             uses.append(call)
-    return next((use for use in uses if use.guard < SOMETIMES), None)
+    return next((use for use in uses if use.is_unconditional and program.guard(use) < SOMETIMES), None)
+
+
+def _imports_of(program: Program, packages: list[str]) -> list[Statement]:
+    """The main module's imports of these packages."""
+    is_named = packages and program.main.findall("|".join(packages))
+    own = takewhile(lambda item: item.module is program.main, program.imports()) if is_named else ()
+    return [item for item in own if item.name.partition(".")[0] in packages]
 
 
 def gpu_need(run: Run) -> Demand | None:
     """The first thing in the program that fails without a GPU, unless the program looks before it leaps."""
     program, names = run.program, table("frameworks")
-    if (
-        program is None
-        or not program.mentions("|".join(["cuda", "gpu", *names["gpu-only-imports"]]))
-        or program.mentions(names["cpu-fallback"])
-    ):
+    if program is None or program.findall(names["cpu-fallback"]):
         return None
-    needs = [item for item in program.imports() if item.name.partition(".")[0] in names["gpu-only-imports"]]
-    for call in program.calls():
-        device = program.argument(call, 0) if call.name.endswith(".to") else program.argument(call, "device")
-        is_forced = call in program.named(names["trainers"]) and program.argument(call, "accelerator") in (
-            "gpu",
-            "cuda",
-        )
-        if (
-            is_forced
-            or call in program.named(names["gpu-calls"])
-            or (isinstance(device, str) and device.startswith("cuda"))
-        ):
+    needs = _imports_of(program, names["gpu-only-imports"])
+    for call in program.calls("cuda|accelerator|add_argument"):
+        device = program.argument(call, 0 if call.name.endswith(".to") else "device")
+        is_forced = call.is_one_of(names["trainers"]) and program.argument(call, "accelerator") in ("gpu", "cuda")
+        if is_forced or call.is_one_of(names["gpu-calls"]) or (isinstance(device, str) and device.startswith("cuda")):
             needs.append(call)
-    need = next((need for need in needs if need.guard == ALWAYS), None)
-    return need and Demand(run=run, what=need.name.removeprefix("?"), locate=need.span)
+    need = next((need for need in needs if need.is_unconditional and program.guard(need) == ALWAYS), None)
+    return Demand(run=run, what=need.name.removeprefix("?"), locate=need.span) if need else None

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import Annotated, Any
 
-from gpulint.python.program import SOMETIMES, Program, Statement
+from gpulint.python.program import NEVER, SOMETIMES, Program, Statement
 from gpulint.shell.text import Text, settled
 from gpulint.slurm.job import Job
 from gpulint.slurm.request import first_set, times
@@ -73,18 +73,17 @@ def find_launches(run: Run) -> list[Launch]:
     if run.launcher:
         return [_from_launcher(run, run.launcher)]
     program, names = run.program, table("frameworks")
-    if program is None or not program.mentions(r"lightning|jax\.distributed|from jax import"):
+    is_under_mpi = any(wrapping.spec.get("fans-out") for _, wrapping in run.wrappers)
+    if program is None or is_under_mpi or not isinstance(run.job.gpus, int) or not run.job.gpus:
         return []
-    if any(wrapping.spec.get("fans-out") for _, wrapping in run.wrappers):
-        return []
-    trainers = [call for call in program.calls(names["trainers"])]
-    launches = (
-        [_from_trainer(run, program, trainers[0])]
-        if len(trainers) == 1 and trainers[0].data["guard"] < SOMETIMES
-        else []
-    )
-    for call in program.calls(names["one-gpu-per-task"])[:1]:
-        if call.guard < SOMETIMES and not (call.data["arguments"] or call.data["keywords"] or call.data["is_open"]):
+    # With one task and nothing said of devices, a Trainer takes what there is.
+    is_at_stake = run.job.tasks != 1 or program.findall(r"(?:devices|gpus|num_nodes) *=")
+    calls = program.calls(r"(?s)\A(?=.*(?:import|from) (?:pytorch_)?lightning).*\b(?:Trainer|Fabric)\(") if is_at_stake else []
+    trainers = [call for call in calls if call.is_one_of(names["trainers"])]
+    is_certain = len(trainers) == 1 and trainers[0].is_unconditional and program.guard(trainers[0]) != NEVER
+    launches = [_from_trainer(run, program, trainers[0])] if is_certain else []
+    for call in [call for call in program.calls(r"distributed\.initialize\(\)") if call.is_one_of(names["one-gpu-per-task"])][:1]:
+        if program.guard(call) < SOMETIMES and not (call.data["arguments"] or call.data["keywords"]):
             tasks = run.step.tasks_per_node if run.step else run.job.tasks_per_node
             launches.append(
                 Launch(
@@ -109,7 +108,7 @@ def _from_trainer(run: Run, program: Program, call: Statement) -> Launch:
     # Lightning leaves the tasks to srun unless it is told that it runs interactively.
     is_own_launcher = (
         run.job.name in ("bash", "interactive")
-        or program.mentions("Environment|SLURM_")
+        or bool(program.findall(r"Environment\(|(?:del |pop\().{0,20}SLURM_"))
         or bool(program.argument(call, "plugins"))
     )
     return Launch(

@@ -6,7 +6,8 @@ import os.path
 import re
 from typing import Annotated
 
-from gpulint.python.program import Module, Program, load
+from gpulint.python.library import Library, Module
+from gpulint.python.program import Program
 from gpulint.shell.commands import Command
 from gpulint.shell.files import Files, resolve
 from gpulint.shell.text import Text, is_known, symbols_in
@@ -28,7 +29,7 @@ class Run(Thing):
     command: Annotated[Command, "The program's own command."]
     step: Annotated[Step | None, "The srun that starts it."]
     files: Files
-    loaded: dict[str, Module]
+    library: Library
 
     @property
     def subject(self) -> Thing:
@@ -36,7 +37,7 @@ class Run(Thing):
 
     @property
     def span(self) -> Span:
-        return self.command.words[0].place._replace(via=self.command.span.via)
+        return self.command.name_place
 
     @fact
     def name(self) -> str:
@@ -85,8 +86,7 @@ class Run(Thing):
             variable=lambda name: (
                 text.text if (text := command.variable(name)) and name not in table("frameworks")["ranks"] else None
             ),
-            files=self.files,
-            loaded=self.loaded,
+            library=self.library,
         )
 
     def _main(self, call: PythonCall, folders: list[str]) -> Module | None:
@@ -110,7 +110,7 @@ class Run(Thing):
                 for ending in (".py", "/__main__.py")
             ]
         return next(
-            (load(path, self.files, self.loaded) for path in paths if "\0" not in path and os.path.isfile(path)), None
+            (self.library.load(path) for path in paths if "\0" not in path and os.path.isfile(path)), None
         )
 
     @lazy

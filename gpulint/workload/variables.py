@@ -35,7 +35,7 @@ def unset_variables(job: Job) -> Iterator[Use]:
     if not job.commands:
         return
     texts = [word.text for command in job.commands if command.name not in _ONLY_SHOW for word in command.words]
-    for text in dict.fromkeys([*texts, *(text for _, text in job.body.exports)]):
+    for text in dict.fromkeys([*texts, *job.body.exports]):
         for found in ancestry(text):
             if found.is_absent and found.span:
                 yield Use(job=job, name=found.label, option=found.role, span=found.span)

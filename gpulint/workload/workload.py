@@ -6,12 +6,13 @@ import re
 import sys
 from typing import Annotated
 
-from gpulint.python.program import Module, Program
+from gpulint.python.library import Library
+from gpulint.python.program import Program
 from gpulint.shell.commands import Command
 from gpulint.shell.execution import is_setup_file
 from gpulint.shell.files import Files
 from gpulint.shell.text import is_known
-from gpulint.sites.model import Partition, matches
+from gpulint.sites.model import Partition
 from gpulint.slurm.job import Job
 from gpulint.slurm.steps import Step
 from gpulint.source import Span
@@ -44,7 +45,7 @@ class Workload(Thing):
     job: Annotated[Job, "The job."]
     steps: list[Step]
     files: Files
-    loaded: dict[str, Module]
+    library: Library
 
     @property
     def subject(self) -> Thing:
@@ -72,7 +73,7 @@ class Workload(Thing):
                 command=command,
                 step=next(filter(None, map(steps.get, command.parents())), None),
                 files=self.files,
-                loaded=self.loaded,
+                library=self.library,
             )
             for command in commands[:_MOST_RUNS]
         ]
@@ -127,8 +128,10 @@ class Workload(Thing):
 
     @fact
     def gpu_features(self) -> list[Demand]:
-        """The GPU features that its programs use."""
-        return [demand for run in self.runs for demand in demands.features(run)]
+        """The GPU features that its programs use, and that some GPU which it can get lacks."""
+        capabilities = [known(gpu.capability) for gpu in known(self.job.reachable_gpus) or ()]
+        oldest = min(filter(None, capabilities), default=None)
+        return [demand for run in self.runs for demand in demands.features(run, oldest)] if oldest else []
 
     @fact
     def gpu_containers(self) -> list[Container]:
@@ -210,7 +213,7 @@ def _is_cpu_only(program: Program) -> bool:
             package in sys.stdlib_module_names or package in names["cpu-only-imports"]
         ):
             return False
-    return not any(matches(call.name, names["starts-other-code"]) for call in program.calls())
+    return not any(call.is_one_of(names["starts-other-code"]) for call in program.calls())
 
 
 def _is_gpu_code(run: Run, container: Command, files: Files) -> bool:

@@ -21,7 +21,7 @@ cases:
     message: "this step asks for {count(step.gpus_in_all, 'GPU')}, but the job has {job.gpus}, so srun fails"
   - when:
       - step.options['ntasks'] or step.options['cpus-per-task'] or step.options['ntasks-per-node']
-      - job.sets_cpus or (step.cpus_per_task is None and job.options['ntasks'])
+      - job.cpus_per_task or (step.cpus_per_task is None and job.options['ntasks'] and not job.wants_gpus)
       - not (job.is_exclusive or job.options['mincpus'] or job.options['overcommit'] or step.options['overcommit'])
       - job.tasks and step.cpus > job.cpus
     at: step.cpus

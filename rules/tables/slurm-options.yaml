@@ -16,7 +16,7 @@ exclusive:
   - {options: [mem, mem-per-cpu, mem-per-gpu]}
   - {options: [bb, bbf]}
   - {options: [core-spec, thread-spec]}
-  - {options: [cpus-per-task, cpus-per-gpu]}
+  - {options: [cpus-per-task, cpus-per-gpu], in-steps-since: "23.11"}
   - {options: [ntasks-per-gpu, gpus-per-task]}
   - {options: [ntasks-per-gpu, gpus-per-socket]}
   - {options: [ntasks-per-gpu, ntasks-per-node]}

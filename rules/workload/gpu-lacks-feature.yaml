@@ -2,10 +2,13 @@ id: gpu-lacks-feature
 severity: error
 effect: broken
 summary: The job uses bfloat16, FlashAttention or FP8, and can land on a GPU that cannot do it.
+details: >-
+  Recent PyTorch emulates bfloat16 slowly on older GPUs, where vLLM and older PyTorch stop. With no site, only vLLM is
+  reported for it.
 superseded-by: [p100-not-excluded, gpu-on-cpu-partition]
-for: {work: workloads, feature: "work.gpu_features if known(work.job.reachable_gpus) else None"}
+for: {work: workloads, feature: work.gpu_features}
 let: {old: "[gpu for gpu in work.job.reachable_gpus if known(gpu.capability) < feature.capability]"}
-when: old
+when: [old, "site or feature.what != 'bfloat16' or feature.run.name == 'vllm'"]
 also: {the GPUs: work.job.gpus}
 message: "{feature.what} needs compute capability {feature.capability}, but this job can land on a {first(old)} ({first(old).capability})"
 help: "ask for newer GPUs, or {feature.instead}"
