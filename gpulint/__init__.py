@@ -7,11 +7,11 @@ from os import PathLike, fspath
 from typing import TYPE_CHECKING
 
 from gpulint.errors import GpulintError
+from gpulint.version import __version__
 
 if TYPE_CHECKING:
     from gpulint.findings import Report
 
-__version__ = "0.1.0"
 __all__ = ["GpulintError", "__version__", "check"]
 
 
@@ -40,8 +40,8 @@ def check(
         sbatch_args=sbatch_args,
         select=tuple(select),
         ignore=tuple(ignore),
-        rules=tuple(map(fspath, rules)),
+        rules=tuple(fspath(path) for path in rules),
         config=None if config is None else fspath(config),
     )
-    names = [*map(fspath, paths), *([] if text is None else [STDIN])]
+    names = [*(fspath(path) for path in paths), *([] if text is None else [STDIN])]
     return run(names or ["."], options, None if text is None else text.encode(errors="surrogateescape"))

@@ -10,8 +10,8 @@ import contextlib
 import functools
 import json
 import os
+from _blake2 import blake2b  # hashlib's own, without the start-up cost of OpenSSL
 from collections.abc import Callable, Iterator
-from hashlib import blake2b
 from typing import Any
 
 _enabled = True

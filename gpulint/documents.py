@@ -33,9 +33,11 @@ class Node(NamedTuple):
 
 
 def read_yaml(source: Source) -> Node:
-    from ruamel.yaml import YAML, YAMLError, events
+    from ruamel.yaml import YAML, events
+    from ruamel.yaml.error import YAMLError
 
-    path, anchors = source.path, {}
+    path = source.path
+    anchors: dict[str, Node] = {}
     # Built from events, not by the loader, which recurses without bound and hides how far aliases expand.
     open_nodes: list[tuple[Any, list[Node]]] = [(None, [])]
     try:

@@ -52,10 +52,8 @@ def compress(names: Iterable[str]) -> str:
             stems.setdefault(stem, []).append(name[len(stem) :])
     for stem, numbers in sorted(stems.items()):
         numbers.sort(key=lambda number: (len(number), number))
-        runs = [
-            [number for _, number in run]
-            for _, run in groupby(enumerate(numbers), lambda pair: (int(pair[1]) - pair[0], _padding(pair[1], numbers)))
-        ]
+        keyed = [((int(number) - index, _padding(number, numbers)), number) for index, number in enumerate(numbers)]
+        runs = [[number for _, number in run] for _, run in groupby(keyed, lambda pair: pair[0])]
         ranges = ",".join(run[0] if len(run) == 1 else f"{run[0]}-{run[-1]}" for run in runs)
         plain.append(stem + ranges if len(numbers) == 1 else f"{stem}[{ranges}]")
     return ",".join(plain)

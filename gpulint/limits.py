@@ -10,6 +10,7 @@ VALUE_LENGTH = 2**20
 RANGE_LENGTH = 10_000_000
 LISTED_WORDS = 4096  # a longer range or array is known by its ends alone
 LOOP_ROUNDS = 40  # of all nested loops together; longer loops are sampled
+LOOP_STEPS = 120  # a Slurm loop that has taken more skips to its last round
 HOSTS = 65_536
 PYTHON_BYTES = 2**19
 PYTHON_MODULES = 40

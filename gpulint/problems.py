@@ -17,7 +17,7 @@ PLACEHOLDER = re.compile(
     | @+ [A-Z]\w* @+ | (?<![A-Za-z0-9]) __[A-Z]\w*__
     | (?<=[=\ ]) \# [A-Z_]{2,} \# | XXX \w+? XXX                               # JUBE, RELION
     | \b (?: TEMPLATE | PLACEHOLDER | CHANGE_?ME | TODO | FIXME ) \b
-    | (?<![A-Za-z]) (?: X{2,}+ | x{3,}+ ) (?![A-Za-z])
+    | (?<![A-Za-z]) (?: X{2,}+ | x{3,}+ ) (?= [GM]B?\b | [^A-Za-z] | $ )
     | (?: \.\.\.++ | … ) (?= \s | $ )
     """
 )

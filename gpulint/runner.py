@@ -68,7 +68,7 @@ class Session:
     def load(self, target: Target) -> tuple[Source, Linter] | None:
         config = self.config_of(target.path)
         source = None if config.excludes(target.path) else discovery.load(target, self.stdin)
-        return source and (source, self.linter(config))
+        return (source, self.linter(config)) if source else None
 
     def check(self, target: Target) -> FileResult:
         try:

@@ -68,6 +68,10 @@ class Place(NamedTuple):
     end: int
 
     @property
+    def text(self) -> str:
+        return self.source.text[self.start : self.end]
+
+    @property
     def line(self) -> int:
         return self.source.position(self.start)[0]
 

@@ -4,10 +4,17 @@ from __future__ import annotations
 
 import argparse
 
-from gpulint import __version__
 from gpulint.config import FAIL_LEVELS, FORMATS
+from gpulint.version import __version__
 
 COMMANDS = ("check", "explain", "rules", "sites", "test", "schema", "completion")
+
+
+class _Formatter(argparse.HelpFormatter):
+    def __init__(self, prog: str) -> None:
+        super().__init__(
+            prog, width=100, max_help_position=30
+        )  # to measure the terminal it would import shutil at every start
 
 
 def parse(words: list[str]) -> argparse.Namespace:
@@ -26,15 +33,18 @@ def parse(words: list[str]) -> argparse.Namespace:
 def build_parser() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParser]]:
     parser = argparse.ArgumentParser(
         prog="gpulint",
-        description="Checks Slurm job scripts and OCI CLI scripts before they run. `gpulint PATH...` is `gpulint check PATH...`.",
-        epilog="Exit status: 0 nothing to report, 1 findings, 2 gpulint could not do its job. See `gpulint check --help` for options.",
+        formatter_class=_Formatter,
+        description="Checks Slurm and OCI CLI scripts before they run. `gpulint PATH...` is `gpulint check PATH...`.",
+        epilog="Exit status: 0 clean, 1 findings, 2 gpulint could not do its job. Options: `gpulint check --help`.",
     )
     parser.add_argument("--version", action="version", version=f"gpulint {__version__}")
     subparsers = parser.add_subparsers(dest="command", metavar="COMMAND", prog="gpulint")
     commands = {}
 
     def command(name: str, text: str) -> argparse.ArgumentParser:
-        commands[name] = subparsers.add_parser(name, help=text, description=text, allow_abbrev=False)
+        commands[name] = subparsers.add_parser(
+            name, help=text, description=text, allow_abbrev=False, formatter_class=_Formatter
+        )
         return commands[name]
 
     _add_check_options(command("check", "check files and folders (the default command)"))

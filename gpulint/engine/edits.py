@@ -40,7 +40,7 @@ def build_fix(fix: dict[str, Any], scope: Scope, source: Source) -> Fix | None:
 
 def _replace(span: Span | None, text: str, source: Source) -> Edit | None:
     place = span.written() if span else None
-    if span is None or place is None or place.source is not source or source.text[place.start : place.end] != span.text:
+    if span is None or place is None or place.source is not source or place.text != span.text:
         return None
     if len(span.places()) > 1:  # a variable's value may have other uses
         return None

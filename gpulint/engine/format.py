@@ -19,14 +19,16 @@ _CODE = Lined()
 _ID = Scalar(
     "lower-case words joined by hyphens", lambda text: text if re.fullmatch("[a-z0-9]+(-[a-z0-9]+)*", text) else None
 )
-_EDIT = Fields({
-    "replace": (_CODE, "The fact or place whose text is replaced."),
-    "only": (_CODE, "Replace only this word of it."),
-    "set": (_CODE, "A job, on which `option` is set: its value is replaced, or the option is added."),
-    "option": (TEXT, "The long name of that option."),
-    "with": (_CODE, "The new text, with {expression} fields."),
-    "save-as": (Choice("unix-lines", "utf-8"), "Change the file's line endings or its encoding."),
-})  # fmt: skip
+_EDIT = Fields(
+    {
+        "replace": (_CODE, "The fact or place whose text is replaced."),
+        "only": (_CODE, "Replace only this word of it."),
+        "set": (_CODE, "A job, on which `option` is set: its value is replaced, or the option is added."),
+        "option": (TEXT, "The long name of that option."),
+        "with": (_CODE, "The new text, with {expression} fields."),
+        "save-as": (Choice("unix-lines", "utf-8"), "Change the file's line endings or its encoding."),
+    }
+)
 _CASE: dict[str, tuple[Shape, str]] = {
     "effect": (Choice(*EFFECTS), "What happens to the job. `rejected` promises that it is refused or never starts."),
     "rejected-when": (_CODE, "Where this is true, the effect is `rejected`."),
@@ -49,15 +51,17 @@ _CASE: dict[str, tuple[Shape, str]] = {
         "What --fix or --unsafe-fixes does.",
     ),
 }
-_EXAMPLE = Fields({
-    "bad": (TEXT, "A script on which the rule must fire."),
-    "good": (TEXT, "A script on which it must not."),
-    "undecided": (TEXT, "A script on which it must be undecided."),
-    "fixed": (TEXT, "What the fix makes of `bad`."),
-    "site": (TEXT, "A built-in site, or a path from this file."),
-    "slurm-version": (TEXT, "The Slurm release."),
-    "files": (MapOf(TEXT), "Other files beside the script, by name."),
-})  # fmt: skip
+_EXAMPLE = Fields(
+    {
+        "bad": (TEXT, "A script on which the rule must fire."),
+        "good": (TEXT, "A script on which it must not."),
+        "undecided": (TEXT, "A script on which it must be undecided."),
+        "fixed": (TEXT, "What the fix makes of `bad`."),
+        "site": (TEXT, "A built-in site, or a path from this file."),
+        "slurm-version": (TEXT, "The Slurm release."),
+        "files": (MapOf(TEXT), "Other files beside the script, by name."),
+    }
+)
 RULE = Fields(
     {
         "version": format_version(1),
@@ -118,17 +122,21 @@ class _Case:
             "for": loops,
             "when": [self._expression(text) for text in shared.get("when", []) + own.get("when", [])],
             "at": self._expression(case["at"]) if "at" in case else ["name", loops[-1][0]],
-            "also": [[self._template((label, text[1])), self._expression(text)] for label, text in case.get("also", {}).items()],
+            "also": [
+                [self._template((label, text[1])), self._expression(text)]
+                for label, text in case.get("also", {}).items()
+            ],
             "effect": case.get("effect", "policy"),
             "rejected-when": self._expression(case["rejected-when"]) if "rejected-when" in case else None,
             "message": self._template(case["message"]),
             "help": self._template(case.get("help", ("", 0))),
-            "fix": fix and {
+            "fix": fix
+            and {
                 "safe": fix.get("safe", False),
                 "when": [self._expression(text) for text in fix.get("when", [])],
                 "edits": [self._edit(edit) for edit in fix["edits"]],
             },
-        }  # fmt: skip
+        }
 
     def _edit(self, edit: dict[str, Any]) -> dict[str, Any]:
         if edit.keys() - {"only"} not in ({"replace", "with"}, {"set", "option", "with"}, {"save-as"}):

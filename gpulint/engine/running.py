@@ -23,7 +23,7 @@ class Outcome(NamedTuple):
     errors: list[str]
 
 
-class _Roots(dict[str, Any]):
+class Names(dict[str, Any]):
     """A rule's names. The script's own facts are computed when first asked for."""
 
     def __missing__(self, name: str) -> Any:
@@ -33,6 +33,8 @@ class _Roots(dict[str, Any]):
 class _Case:
     def __init__(self, data: dict[str, Any]) -> None:
         self.data = data
+        first = data["for"][0][1]
+        self.root = first[1] if first[0] == "name" else None  # a case that loops over an empty list is skipped
 
     @lazy
     def loops(self) -> list[tuple[str, Compiled]]:
@@ -49,7 +51,7 @@ class _Case:
             yield scope, items
             return
         for item in items or ():
-            inner = _Roots(scope)
+            inner = Names(scope)
             inner[name] = item
             if level + 1 == len(self.loops):
                 yield inner, None
@@ -66,16 +68,22 @@ class Engine:
         subjects: set[tuple[str, object]] = set()
         doubts: dict[tuple[str, object], Doubt] = {}
         errors = []
-        roots = _Roots({"": script})
+        roots = Names({"": script})
+        nothing = {name for name in ("jobs", "steps", "calls", "problems") if not getattr(script, name)}
+        nothing |= set() if script.jobs else {"workloads"}
         for rule, cases in self.rules:
+            if rule.group == "policy" and script.site is None:
+                continue
             try:
                 for case in cases:
+                    if case.root in nothing:
+                        continue
                     for scope, unknown in case.bindings(roots):
                         verdict = unknown or case.condition(scope)
                         if not verdict:
                             continue
                         first = scope.get(case.loops[0][0])
-                        subject = first.subject if isinstance(first, Thing) else None
+                        subject: object = first.subject if isinstance(first, Thing) else None
                         if isinstance(verdict, Unknown):
                             if (rule.id, subject) not in doubts:
                                 doubts[rule.id, subject] = _doubt(rule, verdict, first, script)
@@ -90,7 +98,8 @@ class Engine:
         findings: list[Finding] = []
         for finding, rule, subject in sorted(fired.values(), key=lambda entry: entry[0].location):
             is_repeat = rule.data.get("once") and any(earlier.rule == rule.id for earlier in findings)
-            if not is_repeat and not any((other, subject) in subjects for other in rule.data.get("superseded-by", ())):
+            others = rule.data.get("superseded-by", ())
+            if not is_repeat and not any((other, subject) in subjects or (other, finding.location) in fired for other in others):
                 findings.append(finding)
         return Outcome(findings, [doubt for key, doubt in doubts.items() if key not in subjects], errors)
 
@@ -110,8 +119,14 @@ def _finding(rule: Rule, case: dict[str, Any], scope: Scope, script: Script) -> 
         labelled += [(place, compile_code(label)(scope)) for place in places_of(locate(code, scope))[:1]]
     own = next((place for place, _ in labelled if place.source is script.source), None)
     written = [*target[:1], *(place for place, _ in labelled[len(target) :])]
-    is_about_another_job = any(place.source is not script.source and "#SBATCH" in place.source.text for place in written)
-    if is_about_another_job and rule.severity != "error" and all(place.source is not script.source for place in written):
+    is_about_another_job = any(
+        place.source is not script.source and "#SBATCH" in place.source.text for place in written
+    )
+    if (
+        is_about_another_job
+        and rule.severity != "error"
+        and all(place.source is not script.source for place in written)
+    ):
         return None  # advice on another job script is given when that script is checked
     if own is None:
         anchors = [

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import functools
 import inspect
 import sys
 import typing
@@ -54,9 +53,13 @@ def type_of(annotation: Any) -> Type:
     return _SCALARS.get(annotation) or Type(annotation.__name__, thing=annotation)
 
 
-@functools.cache
+_facts: dict[type[Thing], dict[str, Fact]] = {}
+
+
 def facts_of(thing: type[Thing]) -> dict[str, Fact]:
-    facts = {}
+    if thing in _facts:
+        return _facts[thing]
+    facts = _facts[thing] = {}
     for owner in reversed(thing.__mro__):
         namespace = vars(sys.modules[owner.__module__])
         for name, text in vars(owner).get("__annotations__", {}).items():

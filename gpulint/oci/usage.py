@@ -198,8 +198,7 @@ class Usage:
                 not value
                 or not is_known(value)
                 or value.startswith("--")
-                or (PLACEHOLDER.search(value)
-                and "{" not in value)
+                or (PLACEHOLDER.search(value) and "{" not in value)
             ):
                 continue
             elif kind == "int" and not re.fullmatch(r"\s*[+-]?\d+(_\d+)*\s*", value):

@@ -29,7 +29,9 @@ class Module(Record):
 
     @lazy
     def summary(self) -> dict[str, Any] | None:
-        found: dict[str, Any] | None = cache.remembered("python", self.text.encode(), lambda: _reader().summarise(self.text))
+        found: dict[str, Any] | None = cache.remembered(
+            "python", self.text.encode(), lambda: _reader().summarise(self.text)
+        )
         return found
 
     @property
@@ -41,7 +43,11 @@ class Module(Record):
         """Found without parsing, so only fit for deciding what is worth parsing."""
         found: list[Import] = []
         for base, names, plain in _IMPORT_LINE.findall("\n" + self.text):
-            found += [(base, tuple(re.findall(r"\w+", names)))] if base else [(name, ()) for name in re.findall(r"[\w.]+", plain)]
+            found += (
+                [(base, tuple(re.findall(r"\w+", names)))]
+                if base
+                else [(name, ()) for name in re.findall(r"[\w.]+", plain)]
+            )
         return found
 
     @lazy
@@ -84,7 +90,9 @@ class Library:
         path = os.path.normpath(path)
         if path not in self._modules:
             try:
-                self._modules[path] = Module(origin=Source.read(path, limits.PYTHON_BYTES), folder=os.path.dirname(path) or ".")
+                self._modules[path] = Module(
+                    origin=Source.read(path, limits.PYTHON_BYTES), folder=os.path.dirname(path) or "."
+                )
             except GpulintError:
                 self._modules[path] = None
         return self._modules[path]
@@ -95,6 +103,10 @@ class Library:
             parts = [part for part in imported[0].split(".") if part]
             is_there = not parts or any(os.path.exists(f"{folder}/{parts[0]}{ending}") for ending in ("", ".py"))
             stems = [parts[: length + 1] for length in range(len(parts))] + [[*parts, name] for name in imported[1]]
-            paths = ["/".join([folder, *stem]) + ending for stem in stems for ending in (".py", "/__init__.py") if is_there]
-            self._found[folder, imported] = [module for path in paths if os.path.isfile(path) and (module := self.load(path))]
+            paths = [
+                "/".join([folder, *stem]) + ending for stem in stems for ending in (".py", "/__init__.py") if is_there
+            ]
+            self._found[folder, imported] = [
+                module for path in paths if os.path.isfile(path) and (module := self.load(path))
+            ]
         return self._found[folder, imported]

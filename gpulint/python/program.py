@@ -61,6 +61,15 @@ class Program(Record):
     def findall(self, pattern: str) -> list[Any]:
         return [found for module in self._skimmed for found in module.findall(pattern)]
 
+    def numbers(self, pattern: str) -> list[int]:
+        """What a pattern's group finds: each a number, or the name of a constant that is set to one."""
+        numbers = []
+        for module in self._skimmed:
+            for word in dict.fromkeys(module.findall(pattern)):
+                constants = [word] if word.isdigit() else module.findall(rf"{word}(?:: int)? = ([0-9]+)\b")
+                numbers += [int(text) for text in constants if text.isascii() and len(text) < 5]
+        return numbers
+
     def calls(self, mentioning: str = "^") -> list[Statement]:
         """The calls in the modules whose text has a pattern. Ask `guard` whether the program gets to one."""
         modules = [module for module in self._skimmed if module.findall(mentioning) and module.summary]
@@ -76,7 +85,9 @@ class Program(Record):
             for item in (module.summary or {}).get("imports", ()):
                 if not self._local(module, (item["module"], tuple(item["names"]))):
                     yield Statement(item["module"], module, item)
-        if any(found not in modules for module in modules for item in module.imports for found in self._local(module, item)):
+        if any(
+            found not in modules for module in modules for item in module.imports for found in self._local(module, item)
+        ):
             yield Statement("?", self.main, {"guard": SOMETIMES, "scope": ""})  # beyond the bounds
 
     def guard(self, statement: Statement) -> int:
@@ -119,7 +130,9 @@ class Program(Record):
         for module in pending:
             yield module
             has_room = depths[module] < limits.IMPORT_DEPTH and len(depths) < limits.PYTHON_MODULES
-            for found in (found for item in imported(module) for found in self._local(module, item)) if has_room else ():
+            for found in (
+                (found for item in imported(module) for found in self._local(module, item)) if has_room else ()
+            ):
                 if found not in depths and len(depths) < limits.PYTHON_MODULES:
                     depths[found] = depths[module] + 1
                     pending.append(found)
@@ -173,5 +186,3 @@ class Program(Record):
 
 def _typed(text: str) -> int | str:
     return int(text) if re.fullmatch("-?[0-9]{1,9}", text) else text
-
-

@@ -19,8 +19,12 @@ from libcst.helpers import get_full_name_for_node
 ALWAYS, WITH_GPU, SOMETIMES = range(3)  # under which conditions a statement runs
 
 Value = list[Any] | None
-_LAYOUT = re.compile(r".*(whitespace|lines|line|header|footer|indent).*|[lr](par|bracket|brace)|comma|semicolon|equal|dot|operator")
-_NOTED = frozenset((cst.Call, cst.Assign, cst.AnnAssign, cst.AugAssign, cst.For, cst.CompFor, cst.NamedExpr, cst.AsName, cst.Global))
+_LAYOUT = re.compile(
+    r".*(whitespace|lines|line|header|footer|indent).*|[lr](par|bracket|brace)|comma|semicolon|equal|dot|operator"
+)
+_NOTED = frozenset(
+    (cst.Call, cst.Assign, cst.AnnAssign, cst.AugAssign, cst.For, cst.CompFor, cst.NamedExpr, cst.AsName, cst.Global)
+)
 _CONDITIONAL = frozenset((cst.BooleanOperation, cst.Lambda, cst.Match))
 
 
@@ -141,7 +145,7 @@ class _Reader:
             self._walk(node.body, name, ALWAYS)
         elif kind is cst.Import or kind is cst.ImportFrom:
             self._import(node, scope, guard)
-        elif fields := _child_fields(kind):
+        elif fields := _child_fields(node.__class__):
             if kind in _NOTED:
                 self._note(node, scope, guard)
             if kind in _CONDITIONAL or (kind is cst.Try and node.handlers):

@@ -63,9 +63,8 @@ def describe_call(call: Call, script: Script) -> Entry:
         if isinstance(amount, Amount)
     ]
     if call.creation:
-        facts.append(
-            f"the cluster is created on line {_line(call.creation.place(), script)}, sized for {known(call.ceiling) or 'an unknown number'}"
-        )
+        line, size = _line(call.creation.place(), script), known(call.ceiling) or "an unknown number"
+        facts.append(f"the cluster is created on line {line}, sized for {size}")
     options = {name: None if text.text == name else show(text.text) for name, text in call.usage.options.items()}
     return {
         "path": script.source.path,

@@ -19,11 +19,16 @@ def render(report: Report, style: Style) -> str:
         # The line's text rather than its number, so that GitLab knows a finding again after edits above it.
         key = finding.path, finding.rule, finding.location.text.strip()
         seen[key] += 1
-        entries.append({
-            "description": finding.message + (f" (help: {finding.help})" if finding.help else ""),
-            "check_name": finding.rule,
-            "fingerprint": sha256(ascii((key, seen[key])).encode()).hexdigest(),
-            "severity": _SEVERITIES[finding.severity],
-            "location": {"path": finding.path.removeprefix("./"), "lines": {"begin": finding.line, "end": finding.location.end_line}},
-        })  # fmt: skip
+        entries.append(
+            {
+                "description": finding.message + (f" (help: {finding.help})" if finding.help else ""),
+                "check_name": finding.rule,
+                "fingerprint": sha256(ascii((key, seen[key])).encode()).hexdigest(),
+                "severity": _SEVERITIES[finding.severity],
+                "location": {
+                    "path": finding.path.removeprefix("./"),
+                    "lines": {"begin": finding.line, "end": finding.location.end_line},
+                },
+            }
+        )
     return dump(entries)

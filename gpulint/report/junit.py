@@ -39,4 +39,4 @@ def render(report: Report, style: Style) -> str:
             for name, path in (("tests", "*"), ("failures", "*/failure"), ("errors", "*/error"))
         }
     indent(root)
-    return '<?xml version="1.0" encoding="UTF-8"?>\n' + tostring(root, encoding="us-ascii").decode() + "\n"
+    return '<?xml version="1.0" encoding="UTF-8"?>\n' + tostring(root).decode() + "\n"

@@ -6,25 +6,35 @@ import os
 from typing import Any
 from urllib.parse import quote
 
-from gpulint import __version__
 from gpulint.engine.rules import Rule, load_rules
 from gpulint.findings import Finding, Location, Report
 from gpulint.report import Style
 from gpulint.report.json import dump
+from gpulint.version import __version__
 
 
 def render(report: Report, style: Style) -> str:
     rules = load_rules(style.rule_paths)
     used = {finding.rule: finding for finding in report.findings}
     run = {
-        "tool": {"driver": {"name": "gpulint", "version": __version__, "rules": [_rule(f, rules.get(name)) for name, f in used.items()]}},
+        "tool": {
+            "driver": {
+                "name": "gpulint",
+                "version": __version__,
+                "rules": [_rule(f, rules.get(name)) for name, f in used.items()],
+            }
+        },
         "columnKind": "unicodeCodePoints",
-        "invocations": [{
-            "executionSuccessful": not report.errors,
-            "toolExecutionNotifications": [{"level": "error", "message": _message(error)} for error in report.errors],
-        }],
+        "invocations": [
+            {
+                "executionSuccessful": not report.errors,
+                "toolExecutionNotifications": [
+                    {"level": "error", "message": _message(error)} for error in report.errors
+                ],
+            }
+        ],
         "results": [_result(finding, list(used).index(finding.rule)) for finding in report.findings],
-    }  # fmt: skip
+    }
     return dump({"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]})
 
 

@@ -68,7 +68,7 @@ class Command(Thing):
 
     @fact
     def is_conditional_in_task(self) -> bool:
-        """It stands in a branch of a shell that another command started, so only some of that command's tasks may run it."""
+        """It is in a branch of a shell that another command starts, so only some tasks may run it."""
         return any(len(parent.context.arms) < len(self.context.arms) for parent in self.parents())
 
     @property
@@ -115,6 +115,7 @@ class Host(NamedTuple):
     unwrap: Callable[[Command], Wrapped | None]
     environment: Mapping[str, Text] = {}
     follows_scripts: bool = False  # read `bash other.sh` too
+    reads_ruled_out: bool = True  # also run, with nothing known, what a known condition skips
     repeats_loops: bool = False  # run a loop of unknown length twice, to show how its values move
 
 

@@ -154,8 +154,16 @@ def for_each(shell: Shell, items: list[Text], run_body: Callable[[Text], None], 
     allowed = _allowed_rounds(shell)
     sample = items if len(items) <= allowed else [*items[: max(allowed, 3) - 1], items[-1]][: max(allowed, 1)]
     with _Rounds(shell, Loop(rounds=None if is_open else len(items)), body, len(sample)) as rounds:
+        started, is_thinned = shell.steps_left, len(sample) < len(items)
         for number, item in enumerate(sample):
-            if len(sample) < len(items) and number == len(sample) - 1 > 0:
+            if (
+                0 < number < len(sample) - 1
+                and started - shell.steps_left > limits.LOOP_STEPS
+                and not shell.host.repeats_loops
+            ):
+                is_thinned = True
+                continue
+            if is_thinned and number == len(sample) - 1 > 0:
                 rounds.lose_track()
             for turn, value in enumerate(_members(shell, item, label)):
                 if not rounds.run(partial(run_body, value), is_speculative=turn > 0):

@@ -58,7 +58,7 @@ class Shell:
         self.origin = origin
         self.via = via
         self.host = host
-        self.variables = Variables()
+        self.variables: Variables = Variables()
         self.context = Context()
         self.functions: dict[str, Code] = {}
         self.integers: set[str] = set()
@@ -74,7 +74,7 @@ class Shell:
         self.exports: list[tuple[str, Text]] = []
         self.writes: list[tuple[int, str, Text]] = []
         self.exceeded: list[str] = []
-        self._steps = self._budget = limits.STEPS + limits.STEPS_PER_LINE * origin.text.count("\n")
+        self.steps_left = self._budget = limits.STEPS + limits.STEPS_PER_LINE * origin.text.count("\n")
         self._visited: dict[int, Node] = {}
         self._skipped: list[Code] = []
         start = Span(origin, 0, 0)
@@ -93,7 +93,8 @@ class Shell:
         self.land(("exit",), 0, math.inf)
         for function in list(self.functions.values()):
             self._run_aside(function)
-        self.variables.forget([name for name in self.variables.current if name.isidentifier()])
+        if any(self._is_unvisited(code) for code in self._skipped):
+            self.variables.forget([name for name in self.variables.current if name.isidentifier()])
         for code in self._skipped:  # grows while it is walked
             self._run_aside(code._replace(context=code.context._replace(is_ruled_out=True)))
 
@@ -218,6 +219,8 @@ class Shell:
         self.variables.set(ARGUMENTS, Array.of([Text(symbol("$@"), span, True)] if arguments is None else arguments))
 
     def skip(self, node: Node) -> None:
+        if not self.host.reads_ruled_out:
+            return
         if not isinstance(node, Block) or (node.commands and id(node.commands[0]) not in self._visited):
             self._skipped.append(Code(node, self.origin, self.via, self.context))
 
@@ -243,23 +246,23 @@ class Shell:
 
     def bounded(self, text: Text) -> Text:
         if len(text.text) <= limits.VALUE_LENGTH:
-            self._steps -= len(text.text) >> 11
+            self.steps_left -= len(text.text) >> 11
             return text
         self.exceed(f"a value is longer than the limit of {limits.VALUE_LENGTH} characters")
         return Text(symbol("..."), text.span)
 
     def spend(self, steps: int) -> None:
-        self._steps -= steps
-        if self._steps < 0:
+        self.steps_left -= steps
+        if self.steps_left < 0:
             message = f"evaluation needs more than the limit of {self._budget} steps"
-            if self._steps < -self._budget // 2:
+            if self.steps_left < -self._budget // 2:
                 raise LimitError(message)
             self.exceed(message)
 
     @property
     def is_exhausted(self) -> bool:
         """Past the budget, loops run once and functions are not entered, so the rest of the file is still read."""
-        return self._steps < 0
+        return self.steps_left < 0
 
     def exceed(self, message: str) -> None:
         if message not in self.exceeded:
@@ -271,9 +274,13 @@ class Shell:
         self.context = self.context._replace(arms=(Arm(fork=self, after_failure_of=range(len(self.commands))),))
         return True
 
-    def _run_aside(self, code: Code) -> None:
+    def _is_unvisited(self, code: Code) -> bool:
+        """Whether it is the script's own code, and has not run."""
         first = code.node.commands[0] if isinstance(code.node, Block) and code.node.commands else code.node
-        if id(first) in self._visited or code.context.in_other_script or (code.via and code.via is not self.via):
+        return id(first) not in self._visited and not code.context.in_other_script and code.via in (None, self.via)
+
+    def _run_aside(self, code: Code) -> None:
+        if not self._is_unvisited(code):
             return
         apart = Arm(fork=object(), after_failure_of=range(len(self.commands)))
         context = code.context._replace(arms=(apart,), loops=(), is_speculative=False)

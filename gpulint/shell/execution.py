@@ -177,7 +177,7 @@ def _run_wrapped(shell: Shell, command: Command, wrapped: Wrapped) -> None:
     check_nesting(shell.depth // 2)
     with shell.subshell(parent=command):
         for name, value in wrapped.environment.items():
-            shell.variables.put(name, value and Variable(value, exported=True))
+            shell.variables.put(name, Variable(value, exported=True) if value else None)
         if wrapped.folder:
             shell.variables.set(FOLDER, Text(resolve(shell.folder, wrapped.folder.text), wrapped.folder.span))
         run_words(shell, wrapped.words, wrapped.words[0].place._replace(via=command.span))

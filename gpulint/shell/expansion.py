@@ -26,6 +26,8 @@ def fields(shell: Shell, word: Word) -> list[Text]:
     plain = word.plain
     if plain is not None and plain.isascii() and not _NEEDS_WORK.search(plain):
         return [Text(plain, span)]
+    if "{" not in shell.origin.text[word.start : word.end].replace("${", ""):
+        return _split(shell, word.parts, span)
     return [field for parts in _brace_choices(shell, word.parts, span) for field in _split(shell, parts, span)]
 
 
@@ -43,6 +45,8 @@ def joined(shell: Shell, parts: tuple[Part, ...], span: Span) -> Text:
 
 
 def string(shell: Shell, word: Word) -> Text:
+    if word.plain is not None and word.plain[:1] != "~" and len(word.plain) == word.end - word.start:
+        return Text(word.plain, Span(shell.origin, word.start, word.end))
     return joined(shell, word.parts, Span(shell.origin, word.start, word.end))
 
 
@@ -116,7 +120,7 @@ def _split(shell: Shell, parts: tuple[Part, ...], span: Span) -> list[Text]:
     for part in parts:
         if isinstance(part, Literal):
             pieces += _literal(shell, part, is_first=not pieces)
-            is_anchored = is_anchored or part.quoted or _is_one_word(part.text)
+            is_anchored = is_anchored or part.quoted or part.text.isascii() or _is_one_word(part.text)
             is_glob = is_glob or (not part.quoted and ("*" in part.text or "?" in part.text))
             continue
         use = Span(shell.origin, part.start, part.end)

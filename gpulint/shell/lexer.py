@@ -29,15 +29,20 @@ _OPERATORS = {
 _RESERVED = {
     **{word: word.upper() for word in ("if", "then", "else", "elif", "fi", "case", "esac", "for", "select", "in")},
     **{word: word.upper() for word in ("while", "until", "do", "done", "function", "coproc", "time")},
-    "{": "LEFT_CURLY", "}": "RIGHT_CURLY", "!": "BANG", "[[": "COND_START", "]]": "COND_END",
+    "{": "LEFT_CURLY",
+    "}": "RIGHT_CURLY",
+    "!": "BANG",
+    "[[": "COND_START",
+    "]]": "COND_END",
 }
 _DECLARERS = frozenset(("declare", "typeset", "local", "export", "readonly", "alias", "eval", "let"))
 
 _BLANKS = re.compile(r"(?:[ \t]++|\\\n)*+")
-_EMPTY_LINES = re.compile(r"[ \t\n]*+")
+_EMPTY_LINES = re.compile(r"(?:[ \t\n]++|#(?!SBATCH)[^\n]*+)*+")
 _OPERATOR = re.compile(r"&&|\|\||;;&|;;|;&|\|&|[|;()\n]|&(?!>)")
 _REDIRECT = re.compile(r"([0-9]*+|\{[A-Za-z_]\w*+\})(<<<|<<-|<<|<>|<&|>>|>\||>&|[<>](?!\())|(&>>?)")
 _ASSIGNMENT = re.compile(r"([A-Za-z_][A-Za-z0-9_]*+)(?:\+?=|(\[)(?=[^\n]*?\]\+?=))")
+_PLAIN_ARGUMENT = re.compile(r"""(?:[ \t]++|\\\n)++([^ \t\n|&;()<>'"\\$`#][^ \t\n|&;()<>'"\\$`]*+)(?=[ \t\n;|&)])""")
 _EQUALS = re.compile(r"\+?=")
 
 
@@ -101,7 +106,18 @@ class Lexer:
         scanner, text = self.scanner, self.text
         words: list[Word | Assignment] = [first] if first else []
         name = first
-        while self._skip_blanks():
+        while True:
+            # Most arguments are plain words, and this is the lexer's hottest loop.
+            while (
+                name
+                and name.plain not in _DECLARERS
+                and (plain := _PLAIN_ARGUMENT.match(text, scanner.position, scanner.end))
+            ):
+                start, end = plain.span(1)
+                scanner.position = end
+                words.append(Word(start, end, (Literal(start, end, plain[1], False),), plain[1]))
+            if not self._skip_blanks():
+                break
             start = scanner.position
             if redirect := _REDIRECT.match(text, start, scanner.end):
                 if words:
@@ -148,7 +164,7 @@ class Lexer:
         scanner = self.scanner
         start = scanner.position
         scanner.position += 1
-        words = []
+        words: list[Word] = []
         while self._skip_lines():
             if scanner.peek() == ")":
                 scanner.position += 1

@@ -186,7 +186,7 @@ class ShellSyntaxError(Exception):
 
 class Program(NamedTuple):
     body: Block
-    comments: frozenset[int]  # where each comment starts
+    comments: frozenset[int]  # where each comment that may be a #SBATCH line starts
     error: ShellSyntaxError | None
 
 

@@ -30,7 +30,10 @@ def expand(shell: Shell, parameter: Parameter, use: Span) -> list[Text]:
         return [_unknown(use)]
     if key in ("@", "*"):
         values = _all_items(shell, name, parameter, use)
-        return [Text.join(" ", values, use)] if key == "*" and parameter.quoted else values
+        custom = shell.variables.text("IFS")
+        return (
+            [Text.join(custom.text[:1] if custom else " ", values, use)] if key == "*" and parameter.quoted else values
+        )
     value = _read(shell, name, key, use)
     if parameter.prefix == "!":
         is_name = value and re.fullmatch(r"\w+", value.text, re.ASCII)
@@ -124,7 +127,9 @@ def _set_item(shell: Shell, name: str, key_text: str, value: Text) -> None:
     array = _as_array(shell, name, value.span)
     key = _key(shell, key_text, array.is_associative, value.span)
     shell.spend(len(array.items) // 64)
-    items = {0: _unknown(value.span, splits=True)} if key is None else {**array.items, key: value}
+    items: dict[int | str, Text] = (
+        {0: _unknown(value.span, splits=True)} if key is None else {**array.items, key: value}
+    )
     shell.variables.set(name, array._replace(items=items))
 
 

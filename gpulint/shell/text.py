@@ -100,7 +100,7 @@ def symbols_in(text: str) -> list[Symbol]:
 
 def ancestry(text: str) -> Iterator[Symbol]:
     """The symbols in a text, and those that they were computed from."""
-    pending, seen = symbols_in(text), set()
+    pending, seen = symbols_in(text), set[str]()
     while pending and len(seen) < 200:
         found = pending.pop()
         if found.character not in seen:

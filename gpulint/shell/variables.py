@@ -98,7 +98,11 @@ class Variables:
 
     def forget(self, names: Iterable[str]) -> None:
         for name in dict.fromkeys(names):
-            if variable := self.current.get(name):
+            variable = self.current.get(name)
+            if variable and isinstance(text := variable.value, Text):
+                unknown = Text(symbol(_label(name), choices=(text.text,)), text.span)
+                self.put(name, Variable(unknown, variable.exported, variable.shell))
+            elif variable:
                 self.put(name, _merged(name, [variable, None], variable.shell))
 
     def _write(self, name: str, variable: Variable | None) -> None:
@@ -114,12 +118,16 @@ class Variables:
             self.current[name] = variable
 
 
+def _label(name: str) -> str:
+    return f"${name}" if name.isidentifier() else "..."
+
+
 def _merged(name: str, variables: list[Variable | None], shell: int) -> Variable | None:
     if all(variable is variables[0] for variable in variables):
         return variables[0]
     values = [variable.value if variable else None for variable in variables]
     exported = any(variable.exported for variable in variables if variable)
-    label = f"${name}" if name.isidentifier() else "..."
+    label = _label(name)
     texts = [value for value in values if isinstance(value, Text)]
     arrays = [value for value in values if isinstance(value, Array)]
     if arrays:
@@ -136,7 +144,7 @@ def _merged_text(texts: list[Text], label: str, complete: bool) -> Text:
     first, choices = texts[0], [text.text for text in texts]
     if complete and len(set(choices)) == 1:
         return first
-    shared = os.path.commonprefix(choices) if complete else ""
+    shared = os.path.commonprefix(choices) if complete else ""  # noqa: RUF071
     if not all(choice[len(shared) : len(shared) + 1] in " \t\n" for choice in choices):
         shared = shared[: max(shared.rfind(" "), shared.rfind("\n")) + 1]
     if not shared:

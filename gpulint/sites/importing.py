@@ -131,21 +131,26 @@ def _partition(row: Row, config: Row, qos: dict[str, Entry]) -> Entry:
     times = [time for time in (_time(row.get("MaxTime")), caps.pop("max-time", None)) if time]
     node_caps = [count for count in (parse_integer(row.get("MaxNodes", "")), caps.pop("max-nodes", None)) if count]
     least = parse_integer(row.get("MinNodes", "")) or 0
-    return _stated({
-        "max-time": min(times, key=lambda time: parse_duration(time) or 0, default="unlimited"),
-        "default-time": _time(row.get("DefaultTime")),
-        "min-nodes": least > 1 and least,
-        "max-nodes": min(node_caps, default=None),
-        "max-cpus-per-node": parse_integer(row.get("MaxCPUsPerNode", "")),
-        "max-memory-per-node": _memory(row.get("MaxMemPerNode")),
-        "default-cpus-per-gpu": parse_integer(defaults.get("DefCpuPerGPU", "")),
-        "default-memory-per-gpu": _memory(defaults.get("DefMemPerGPU")),
-        "default-memory-per-cpu": _memory(row.get("DefMemPerCPU")),
-        "accounts": _names(row.get("AllowAccounts")),
-        "denied-accounts": _names(row.get("DenyAccounts")),
-        "qos": _names(row.get("AllowQos")),
-        "denied-qos": _names(row.get("DenyQos")),
-    }) | caps  # fmt: skip
+    return (
+        _stated(
+            {
+                "max-time": min(times, key=lambda time: parse_duration(time) or 0, default="unlimited"),
+                "default-time": _time(row.get("DefaultTime")),
+                "min-nodes": least > 1 and least,
+                "max-nodes": min(node_caps, default=None),
+                "max-cpus-per-node": parse_integer(row.get("MaxCPUsPerNode", "")),
+                "max-memory-per-node": _memory(row.get("MaxMemPerNode")),
+                "default-cpus-per-gpu": parse_integer(defaults.get("DefCpuPerGPU", "")),
+                "default-memory-per-gpu": _memory(defaults.get("DefMemPerGPU")),
+                "default-memory-per-cpu": _memory(row.get("DefMemPerCPU")),
+                "accounts": _names(row.get("AllowAccounts")),
+                "denied-accounts": _names(row.get("DenyAccounts")),
+                "qos": _names(row.get("AllowQos")),
+                "denied-qos": _names(row.get("DenyQos")),
+            }
+        )
+        | caps
+    )
 
 
 def _nodes(rows: list[Row]) -> list[Entry]:
@@ -158,16 +163,18 @@ def _nodes(rows: list[Row]) -> list[Entry]:
         ):
             gpus[model or "gpu"] = gpus.get(model or "gpu", 0) + int(count)
         threads = parse_integer(row.get("ThreadsPerCore", "")) or 1
-        entry = _stated({
-            "partitions": _names(row.get("Partitions")),
-            "gpus": gpus,
-            "cpus": parse_integer(row.get("CPUEfctv") or row.get("CPUTot", "")),
-            "memory": _memory(row.get("RealMemory")),
-            "sockets": parse_integer(row.get("Sockets", "")),
-            "threads-per-core": threads > 1 and threads,
-            "disk": _memory(row.get("TmpDisk")) or "0",
-            "features": _names(row.get("AvailableFeatures") or row.get("Features")),
-        })  # fmt: skip
+        entry = _stated(
+            {
+                "partitions": _names(row.get("Partitions")),
+                "gpus": gpus,
+                "cpus": parse_integer(row.get("CPUEfctv") or row.get("CPUTot", "")),
+                "memory": _memory(row.get("RealMemory")),
+                "sockets": parse_integer(row.get("Sockets", "")),
+                "threads-per-core": threads > 1 and threads,
+                "disk": _memory(row.get("TmpDisk")) or "0",
+                "features": _names(row.get("AvailableFeatures") or row.get("Features")),
+            }
+        )
         if "partitions" in entry:
             groups.setdefault(json.dumps(entry), []).append(row["NodeName"])
     return [{"names": hostlist.compress(names), **json.loads(entry)} for entry, names in groups.items()]

@@ -78,16 +78,32 @@ def allocation_jobs(cluster: Cluster, command: Command, given: list[Arguments], 
 def step_of(job: Job, cluster: Cluster, command: Command, given: list[Arguments]) -> Step:
     options, problems = (job.options, []) if command is job.submission else merge(given[:1], cluster.table("srun"))
     step = Step(
-        options=options, command_name="srun", span=command.name_place, releases=cluster.releases, job=job, command=command, problems=[]
+        options=options,
+        command_name="srun",
+        span=command.name_place,
+        releases=cluster.releases,
+        job=job,
+        command=command,
+        problems=[],
     )
     if command is not job.submission:
-        for problem in [*problems, *(problem for other in given[1:] for _, problem in other.problems), *find_conflicts(step)]:
+        for problem in [
+            *problems,
+            *(problem for other in given[1:] for _, problem in other.problems),
+            *find_conflicts(step),
+        ]:
             step.add_problem(problem)
     return step
 
 
 def _components(
-    cluster: Cluster, name: str, layers: list[list[Arguments]], span: Span, command: Command | None, is_partial: bool, meant: set[str]
+    cluster: Cluster,
+    name: str,
+    layers: list[list[Arguments]],
+    span: Span,
+    command: Command | None,
+    is_partial: bool,
+    meant: set[str],
 ) -> list[Job]:
     jobs: list[Job] = []
     options: Options | None = None

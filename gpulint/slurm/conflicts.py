@@ -28,7 +28,16 @@ def find_conflicts(request: Request) -> list[Problem]:
     kind, name, other_name, detail = conflict
     setting, other = request.options[name], request.options.get(other_name)
     value = str(other) if other else f"--{other_name}"
-    return [Problem(kind=kind, span=setting.flag, option=str(setting), value=value, detail=detail, other=other.flag if other else None)]
+    return [
+        Problem(
+            kind=kind,
+            span=setting.flag,
+            option=str(setting),
+            value=value,
+            detail=detail,
+            other=other.flag if other else None,
+        )
+    ]
 
 
 def _exclusive(request: Request) -> Iterator[_Conflict]:
@@ -84,7 +93,11 @@ def _gpu_counts(job: Job) -> Iterator[_Conflict]:
     for (outer, whole), (inner, part) in combinations(levels.values(), 2):
         if whole % part and (whole < part or (outer, inner) != ("gpus", "gpus-per-socket")):
             yield "impossible-counts", inner, outer, f"{whole} is not a multiple of {part}"
-    for outer, inner, counted in (("job", "task", "ntasks"), ("node", "task", "ntasks-per-node"), ("node", "socket", "sockets-per-node")):
+    for outer, inner, counted in (
+        ("job", "task", "ntasks"),
+        ("node", "task", "ntasks-per-node"),
+        ("node", "socket", "sockets-per-node"),
+    ):
         ratio = levels[outer][1] // levels[inner][1] if outer in levels and inner in levels else None
         if ratio and known(job.get(counted)) not in (None, ratio):
             yield "impossible-counts", counted, levels[inner][0], f"--{levels[outer][0]} makes it {ratio}"
@@ -124,7 +137,11 @@ def _companions(job: Job) -> Iterator[_Conflict]:
         has_no_nodes = lacks("nodes", "nodelist")
         if (has_no_nodes or "cpus-per-task" in job.options) if lacks("ntasks-per-node") else has_no_nodes and is_new:
             yield "needs-option", levels["task"][0], "ntasks", ""
-    if "ntasks-per-gpu" in job.options and not job.gpu_requests and lacks("ntasks", "gpus", "nodes", "nodelist", "gres"):
+    if (
+        "ntasks-per-gpu" in job.options
+        and not job.gpu_requests
+        and lacks("ntasks", "gpus", "nodes", "nodelist", "gres")
+    ):
         yield "needs-option", "ntasks-per-gpu", "gpus", ""
     for name in ("mem-per-gpu", "cpus-per-gpu") if is_new else ("mem-per-gpu",):
         if name in job.options and job.wants_gpus is False and job.get(name) != 0 and (is_new or not job.gres_names):

@@ -12,7 +12,7 @@ _NAME = r"[^&|,*()\[\]\s!]++"
 _GROUP = rf"(?:{_NAME}|\({_NAME}(?:[&|]{_NAME})*+\))"
 _COUNTED = rf"{_GROUP}(?:\*0*[1-9][0-9]*+)?"
 _BRACKETS = rf"\[(?:{_COUNTED}|{_GROUP}(?:\|{_GROUP})++|{_GROUP}\*[0-9]++(?:&{_GROUP}\*[0-9]++)++)\]"
-_EXPRESSION = re.compile(rf"(?:(?:{_COUNTED}|{_BRACKETS})(?:[&|]|$))*+")
+_EXPRESSION = rf"(?:(?:{_COUNTED}|{_BRACKETS})(?:[&|]|$))*+"
 
 
 class Constraint(NamedTuple):
@@ -48,4 +48,4 @@ class Constraint(NamedTuple):
 
 def parse(text: str) -> Constraint | None:
     text = text.replace(",", "&")
-    return Constraint(text) if _EXPRESSION.fullmatch(text) and text.count("[") <= 1 else None
+    return Constraint(text) if re.fullmatch(_EXPRESSION, text) and text.count("[") <= 1 else None

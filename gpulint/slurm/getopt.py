@@ -72,7 +72,9 @@ def make_setting(table: OptionTable, option: Option, word: Text, text: Text | No
     if origin == "command line" and option.name != "wrap" and (match := PLACEHOLDER.search(text.text)):
         setting.problem = Problem(kind="placeholder", span=text.slice(*match.span()).place, value=show(match[0]))
         setting.parsed = Unknown(f"{show(match[0])} is a placeholder")
-    elif not is_known(text.text) and (option.type not in _PARTLY_KNOWN_TYPES or (text.splits and option.type == "gres")):
+    elif not is_known(text.text) and (
+        option.type not in _PARTLY_KNOWN_TYPES or (text.splits and option.type == "gres")
+    ):
         setting.parsed = settled(text.text)
     elif (parsed := values.parse(option.type, text.text, table.releases)) is not None:
         setting.parsed = parsed

@@ -18,6 +18,7 @@ _DIRECTIVE = re.compile(r"(?m)^(?:#SBATCH|#SLURM)")
 _COMMAND = re.compile(r"(?m)^[ \t\r\f\v]*+[^#\n].*")
 _SEPARATOR = re.compile(r"[ \t]*(?:hetjob|packjob)(?=\s|$)", re.IGNORECASE)
 _VARIABLE = re.compile(r"\$(?:\{[^}]*\}?|\([^)]*\)*|[A-Za-z_]\w*|[0-9])")
+_MAY_HOLD_PLACEHOLDER = re.compile(r"[{<@\u2026]|%[(A-Z]|__|[xX]{2}|\.\.|#[A-Z_]|[A-Z]{4}")
 _LOOKALIKES = str.maketrans({
     **dict.fromkeys(LOOKALIKE_DASHES, "-"),
     **dict.fromkeys("\u2018\u2019", "'"),
@@ -118,11 +119,15 @@ class _Component:
         return words
 
     def _blank_placeholders(self, line: Text) -> Text:
+        if not self.is_template and not _MAY_HOLD_PLACEHOLDER.search(line.text):
+            return line
         code = line.text[: directives.comment_start(line.text)]
         pattern = re.compile(f"{PLACEHOLDER.pattern}|{_VARIABLE.pattern}") if self.is_template else PLACEHOLDER
         parts, position = [], 0
         for match in pattern.finditer(line.text):
-            if (match.start() < len(code) or code.endswith("=") and match.start() == len(code)) and not re.search(r"\$\{?\w*$", line.text[: match.start()]):
+            if (match.start() < len(code) or (code.endswith("=") and match.start() == len(code))) and not re.search(
+                r"\$\{?\w*$", line.text[: match.start()]
+            ):
                 place = line.slice(*match.span()).place
                 self.problems.append(Problem(kind="placeholder", span=place, value=show(match[0])))
                 parts += [line.slice(position, match.start()), Text(symbol(show(match[0])), place)]

@@ -106,12 +106,11 @@ class Job(Request):
 
     @fact
     def repeats(self) -> Maybe[int]:
-        """How many times loops submit it."""
-        return (
-            times(*(loop.rounds or Unknown("the loop's length is not known") for loop in self.submission.context.loops))
-            if self.submission
-            else 1
-        )
+        """How many times loops submit it with the same GPUs."""
+        loops, place = self.submission.context.loops if self.submission else (), self.place("gpus")
+        if loops and place and (len(place.places()) > 1 or "$" in place.written().text):
+            return Unknown("the GPUs may differ from one round to the next")
+        return times(*(loop.rounds or Unknown("the loop's length is not known") for loop in loops))
 
     @fact
     def is_interactive(self) -> bool:

@@ -29,7 +29,7 @@ class Releases(NamedTuple):
         return self.names[-1] <= release
 
     def overlap(self, row: dict[str, Any]) -> bool:
-        return any(row.get("since", "") <= name <= row.get("until", "99") for name in self.names)
+        return bool(row.get("since", "") <= self.names[-1] and self.names[0] <= row.get("until", "99"))
 
 
 class Option(NamedTuple):

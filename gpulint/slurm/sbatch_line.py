@@ -43,10 +43,25 @@ def options_after_script(rest: list[Text], origin: Origin | None, table: OptionT
     problems = []
     for word in rest[1:]:
         flag = word.text.partition("=")[0]
-        option = table.long.get(flag[2:]) if flag.startswith("--") else table.short.get(flag[1:]) if flag.startswith("-") else None
+        option = (
+            table.long.get(flag[2:])
+            if flag.startswith("--")
+            else table.short.get(flag[1:])
+            if flag.startswith("-")
+            else None
+        )
         if option is None or (takes_arguments and flag in code):
             continue
         is_ignored_by_script = origin is not None and not takes_arguments
         if is_ignored_by_script or _ONLY_SLURMS.fullmatch(flag[2:]) or (origin is None and flag[2:] in _OFTEN_SLURMS):
-            problems.append(Problem(kind="after-script", span=word.place, option=show(word.text), value=show(rest[0].text), detail=option.name, is_refused=False))
+            problems.append(
+                Problem(
+                    kind="after-script",
+                    span=word.place,
+                    option=show(word.text),
+                    value=show(rest[0].text),
+                    detail=option.name,
+                    is_refused=False,
+                )
+            )
     return problems

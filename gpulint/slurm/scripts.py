@@ -42,7 +42,10 @@ def is_template(origin: Origin) -> bool:
 
 def submits_itself(origin: Origin) -> bool:
     """Whether the script runs sbatch on itself with options, which its header then need not have."""
-    return "sbatch" in origin.text and re.search(r"(?m)^[^#\n]*\bsbatch +[-$\"](?:.*\\\n)*.* \"?\$\{?(?:0|BASH_SOURCE)", origin.text) is not None
+    return (
+        "sbatch" in origin.text
+        and re.search(r"(?m)^[^#\n]*\bsbatch +[-$\"](?:.*\\\n)*.* \"?\$\{?(?:0|BASH_SOURCE)", origin.text) is not None
+    )
 
 
 def header_of(origin: Origin, table: OptionTable) -> Header | None:
@@ -89,7 +92,11 @@ def syntax_problem(origin: Origin) -> Problem | None:
     if mark:
         return Problem(kind="placeholder", span=Span(origin, *mark.span()), value=show(mark[0]))
     span = Span(origin, error.start, error.end)
-    return None if is_template(origin) else Problem(kind="shell-syntax", span=span, detail=show(error.message), is_refused=False)
+    return (
+        None
+        if is_template(origin)
+        else Problem(kind="shell-syntax", span=span, detail=show(error.message), is_refused=False)
+    )
 
 
 def _is_in_comment(text: str, offset: int) -> bool:

@@ -23,13 +23,15 @@ from gpulint.source import Origin, Source, Span
 
 _NOT_A_JOB = frozenset(("help", "usage", "version", "jobid", "overlap"))
 _MOST_NESTED_JOBS = 3
-_MOST_BODIES = 100  # of submitted scripts; the options of later jobs are still checked
+_MOST_BODIES = 12  # of submitted scripts; the options of later jobs are still checked
 
 
 class Submissions:
     """`unwrap` sees through the wrappers that are not Slurm's."""
 
-    def __init__(self, files: Files, cluster: Cluster, unwrap: Callable[[Command], Wrapped | None], repeats_loops: bool):
+    def __init__(
+        self, files: Files, cluster: Cluster, unwrap: Callable[[Command], Wrapped | None], repeats_loops: bool
+    ):
         self.files = files
         self.cluster = cluster
         self.host = Host(files, self._unwrap, repeats_loops=repeats_loops)
@@ -58,10 +60,13 @@ class Submissions:
             return started_by(command, self.cluster.table(command.name))
         return self.unwrap_others(command)
 
-    def _evaluate(self, origin: Origin, host: Host, via: Span | None = None, arguments: list[Text] | None = None) -> Trace:
+    def _evaluate(
+        self, origin: Origin, host: Host, via: Span | None = None, arguments: list[Text] | None = None
+    ) -> Trace:
         if not scripts.is_bash(origin):
             return Trace(commands=[], exports=[], written={}, writes=[], exceeded=[])
-        trace = evaluate(origin, host, via, arguments)
+        is_worth_it = any(word in origin.text for word in ("sbatch", "srun", "salloc", "oci"))
+        trace = evaluate(origin, host._replace(reads_ruled_out=is_worth_it and via is None), via, arguments)
         self.exceeded += trace.exceeded
         return trace
 
@@ -113,7 +118,9 @@ class Submissions:
             self._add_batch(Batch(None, None, given, command, is_partial=True), depth)
             return
         for problem in [] if wrap else scripts.file_problems(origin):
-            problem.span = problem.span._replace(via=rest[0].place if rest and isinstance(origin, Source) else command.span)
+            problem.span = problem.span._replace(
+                via=rest[0].place if rest and isinstance(origin, Source) else command.span
+            )
             self.problems.append(problem)
         self._add_batch(Batch(origin, scripts.header_of(origin, table), given, command), depth + 1)
 
@@ -133,7 +140,9 @@ class Submissions:
         host = self.host._replace(environment=batch_environment(jobs[0]), follows_scripts=True)
         trace = self._evaluate(origin, host, via, rest[1:] if command else None)
         is_whole = scripts.is_bash(origin) and parse(origin.text).error is None
-        jobs[0].body = Body(commands=trace.commands, exports=[text.text for _, text in trace.exports], is_whole=is_whole)
+        jobs[0].body = Body(
+            commands=trace.commands, exports=[text.text for _, text in trace.exports], is_whole=is_whole
+        )
         if not is_other_file:
             self._read_trace(trace, jobs[0], depth)
         for inner in trace.commands if is_other_file else ():
@@ -142,7 +151,9 @@ class Submissions:
 
     def _add_allocation(self, command: Command, given: list[Arguments], trace: Trace) -> Job:
         later = (trace.commands[number] for number in range(command.number + 1, len(trace.commands)))
-        jobs = allocation_jobs(self.cluster, command, given, list(takewhile(lambda inner: command in inner.parents(), later)))
+        jobs = allocation_jobs(
+            self.cluster, command, given, list(takewhile(lambda inner: command in inner.parents(), later))
+        )
         self.jobs += jobs
         self.problems += [problem for job in jobs for problem in job.problems]
         if command.name == "srun":
@@ -159,7 +170,11 @@ class Submissions:
 def _unsubmitted_scripts(trace: Trace, submitted: set[str | None]) -> list[Text]:
     """Job scripts that are written to a file, or printed, and not seen to be submitted."""
     written = [text for path, text in trace.written.items() if path not in submitted and "#SBATCH" in text.text]
-    inputs = [(command.name, command.stdin) for command in trace.commands if command.stdin and "#SBATCH" in command.stdin.text]
+    inputs = [
+        (command.name, command.stdin) for command in trace.commands if command.stdin and "#SBATCH" in command.stdin.text
+    ]
     taken = {text.text for name, text in inputs if name != "cat"} | {text.text for _, _, text in trace.writes if inputs}
     printed = [text for name, text in inputs if name == "cat" and text.text.startswith("#!")]
-    return written + [text for text in printed if text.text not in taken and not any(text.text.rstrip() in other for other in taken)]
+    return written + [
+        text for text in printed if text.text not in taken and not any(text.text.rstrip() in other for other in taken)
+    ]

@@ -18,11 +18,14 @@ from gpulint.workload.launches import Launch
 from gpulint.workload.programs import Run
 
 _DEVICE_NUMBER = (
-    r"""(?:cuda:|set_device\(|\.cuda\(|\.[dD]evice\(|cuda["'], *|(?:gpu|GPU|device|DEVICE)(?:_?(?:id|ID|idx|index|INDEX))? *= *"""
-    r"""|--(?:gpu|device)(?:[-_]i\w+)?["'][^)]{0,80}default=)([0-9]{1,3})\b"""
+    r"""(?:cuda:|set_device\(|\.cuda\(|\.[dD]evice\(|cuda["'], *"""
+    r"""|(?:gpu|GPU|device|DEVICE)(?:_?(?:id|ID|idx|index|INDEX))? *= *"""
+    r"""|--(?:gpu|device)(?:[-_]i\w+)?["'][^)]{0,80}default=)\{?([0-9]+|[A-Z]\w*)\b"""
 )
-_GLOBAL_RANK_AS_DEVICE = r"""(?:set_device\(|\.cuda\(|\.device\(|cuda:\{)(?:(?:global_)?rank\b|[\w.]*get_rank|int\(os\S*["']RANK)"""
-_WORKER_NUMBER = r"""(?:orkers|ORKERS|hreads|HREADS)(?:["'][^)]{0,120}?default)?(?: *= *|\(|: int = )([0-9]{1,3})\b"""
+_GLOBAL_RANK_AS_DEVICE = (
+    r"""(?:set_device\(|\.cuda\(|\.device\(|cuda:\{)(?:(?:global_)?rank\b|[\w.]*get_rank|int\(os\S*["']RANK)"""
+)
+_WORKER_NUMBER = r"""(?:orkers|ORKERS|hreads|HREADS)(?:["'][^)]{0,120}?default)?(?: *= *|\(|: int = )(\w+)\b"""
 _FEATURE_WORD = r"bf(?:loat)?16|flash_att|fp8|transformer.engine"
 
 
@@ -61,15 +64,23 @@ def _python_devices(run: Run, program: Program, gpus: int, ranks: dict[str, int 
         if call.name == "os.putenv" and program.argument(call, 0) == "CUDA_VISIBLE_DEVICES":
             value = program.argument(call, 1)
             if (index := _highest(str(value))) is not None and program.guard(call) < SOMETIMES:
-                yield Demand(run=run, what=f"CUDA_VISIBLE_DEVICES={value}", amount=index, available=run.gpus_granted, locate=call.span)
+                yield Demand(
+                    run=run,
+                    what=f"CUDA_VISIBLE_DEVICES={value}",
+                    amount=index,
+                    available=run.gpus_granted,
+                    locate=call.span,
+                )
             return
     # Only a module that names a number or a rank beyond the GPUs is worth parsing.
     patterns = [name for name, kind in names["ranks"].items() if kind != "worker" and (ranks.get(kind) or 0) > gpus]
     patterns += [_GLOBAL_RANK_AS_DEVICE] if (ranks.get("worker") or 0) > gpus else []
-    given = re.findall(r"(?:cuda:|--\S*(?:gpu|device|cuda)(?:[-_]i\w+)?[= ])([0-9]{1,3})\b", " ".join(program.arguments))
+    given = re.findall(
+        r"(?:cuda:|--\S*(?:gpu|device|cuda)(?:[-_]i\w+)?[= ])([0-9]{1,3})\b", " ".join(program.arguments)
+    )
     if any(int(number) >= gpus for number in given):
         patterns.append("add_argument")
-    elif any(int(number) >= gpus for number in program.findall(_DEVICE_NUMBER)):
+    elif any(number >= gpus for number in program.numbers(_DEVICE_NUMBER)):
         patterns.append(_DEVICE_NUMBER)
     for call in program.calls("|".join(patterns)) if patterns else ():
         value = _device_of(program, call, names) if call.is_unconditional else None
@@ -136,7 +147,7 @@ def workers(run: Run) -> Iterator[Demand]:
     if program is None or cpus is None:
         return
     given = re.findall(r"(?:work|thread|cpu|-j)\S*?[= ]([0-9]{1,3})\b", " ".join(program.arguments))
-    if not any(int(number) > cpus for number in [*given, *program.findall(_WORKER_NUMBER)]):
+    if not any(int(number) > cpus for number in [*given, *program.numbers(_WORKER_NUMBER)]):
         return
     for call in program.calls("num_workers|set_num_threads"):
         for key in (key for pattern, key in names["worker-arguments"].items() if call.is_one_of([pattern])):
@@ -153,7 +164,8 @@ def features(run: Run, oldest: Version) -> Iterator[Demand]:
         if Version(feature["capability"]) <= oldest:
             continue
         match = re.search(feature["options"], line.text) if run.launcher or run.python_call else None
-        use = None if match or run.program is None else _use_of(feature, run.program)
+        is_sought = run.job.site or not feature.get("emulated")
+        use = _use_of(feature, run.program) if not match and is_sought and run.program else None
         if match or use:
             yield Demand(
                 run=run,

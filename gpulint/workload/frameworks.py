@@ -5,6 +5,7 @@ from __future__ import annotations
 import os.path
 import re
 from collections.abc import Callable, Iterator
+from itertools import pairwise
 from typing import Annotated, Any
 
 from gpulint.shell.commands import Command
@@ -92,9 +93,7 @@ def _environment_names(commands: list[Command], runs: list[Run]) -> Iterator[Tex
             yield from words[1:]
         elif command.name in ("srun", "shifter"):
             yield from (
-                word
-                for before, word in zip(words, words[1:], strict=False)
-                if "image" in before.text[-5:] or "-image=" in word.text
+                word for before, word in pairwise(words) if "image" in before.text[-5:] or "-image=" in word.text
             )
         elif wrapping := read_wrapper(command):
             yield from filter(None, map(wrapping.options.get, wrapping.spec.get("environment", ())))
@@ -132,13 +131,10 @@ def _in_install(command: Command) -> Iterator[Framework]:
             package = re.match(r"[\w-]*", word.text)[0].lower()  # type: ignore[index]
             for name, spec in table("frameworks")["frameworks"].items():
                 if package in spec["packages"]:
-                    is_old = _pins_old(spec, show(word.text))
-                    yield Framework(
-                        name=name,
-                        is_versioned=is_old or "==" in word.text,
-                        is_modern=not is_old,
-                        locate=lambda word=word: word.place,
-                    )  # type: ignore[misc]
+                    sign = _sign(name, spec, None, word)
+                    sign.is_modern = not _pins_old(spec, show(word.text))
+                    sign.is_versioned = "==" in word.text or not sign.is_modern
+                    yield sign
                 elif package.replace("-", "_") in spec["imports"]:
                     yield _sign(name, spec, None, word)
 

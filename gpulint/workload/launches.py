@@ -78,11 +78,17 @@ def find_launches(run: Run) -> list[Launch]:
         return []
     # With one task and nothing said of devices, a Trainer takes what there is.
     is_at_stake = run.job.tasks != 1 or program.findall(r"(?:devices|gpus|num_nodes) *=")
-    calls = program.calls(r"(?s)\A(?=.*(?:import|from) (?:pytorch_)?lightning).*\b(?:Trainer|Fabric)\(") if is_at_stake else []
+    calls = (
+        program.calls(r"(?s)\A(?=.*(?:import|from) (?:pytorch_)?lightning).*\b(?:Trainer|Fabric)\(")
+        if is_at_stake
+        else []
+    )
     trainers = [call for call in calls if call.is_one_of(names["trainers"])]
     is_certain = len(trainers) == 1 and trainers[0].is_unconditional and program.guard(trainers[0]) != NEVER
     launches = [_from_trainer(run, program, trainers[0])] if is_certain else []
-    for call in [call for call in program.calls(r"distributed\.initialize\(\)") if call.is_one_of(names["one-gpu-per-task"])][:1]:
+    for call in [
+        call for call in program.calls(r"distributed\.initialize\(\)") if call.is_one_of(names["one-gpu-per-task"])
+    ][:1]:
         if program.guard(call) < SOMETIMES and not (call.data["arguments"] or call.data["keywords"]):
             tasks = run.step.tasks_per_node if run.step else run.job.tasks_per_node
             launches.append(

@@ -47,7 +47,8 @@ def loaded_modules(command: Command) -> list[Text]:
 
 
 def find_loads(job: Job, partition: Partition | None, programs: set[Command]) -> list[ModuleLoad]:
-    entries, unloaders = (partition.data.get(key, []) if partition else [] for key in ("modules", "unloads-modules"))
+    data = partition.data if partition else {}
+    entries, unloaders = data.get("modules", []), data.get("unloads-modules", [])
     loads: list[ModuleLoad] = []
     unused: list[ModuleLoad] = []
     earlier: list[str] = []

@@ -109,9 +109,7 @@ class Run(Thing):
                 for prefix in ("", "src/")
                 for ending in (".py", "/__main__.py")
             ]
-        return next(
-            (self.library.load(path) for path in paths if "\0" not in path and os.path.isfile(path)), None
-        )
+        return next((self.library.load(path) for path in paths if "\0" not in path and os.path.isfile(path)), None)
 
     @lazy
     def listed_devices(self) -> Text | None:

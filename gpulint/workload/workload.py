@@ -168,7 +168,7 @@ class Workload(Thing):
 
     @fact
     def runs_off_path(self) -> list[Run]:
-        """Its bare uses of programs that the site does not put on PATH, before anything that may have put them there."""
+        """Its bare uses of programs that are off the site's PATH, before anything that may have put them on it."""
         tools = self._partition.tools_off_path if self._partition else {}
         setups = [
             c.number for c in self.job.commands if tools and (loaded_modules(c) or c.name in ("source", ".", "conda"))

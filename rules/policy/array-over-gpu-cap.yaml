@@ -2,7 +2,7 @@ id: array-over-gpu-cap
 severity: note
 effect: waste
 summary: An array, or a loop of submissions, can fill the GPU cap by itself.
-superseded-by: [gpus-over-cap]
+superseded-by: [gpus-over-cap, gpus-over-node]
 for: {job: jobs, cap: job.limits}
 when: [cap.max_gpus > 1, cap.cap_scope != 'job', job.gpus > 0]
 cases:

@@ -2,7 +2,7 @@ id: module-unavailable
 severity: error
 effect: broken
 summary: The job loads a module that its nodes do not have at that point, or in that version.
-for: {work: "workloads if site else None", load: work.modules}
+for: {work: workloads, load: work.modules}
 cases:
   - when: load.instead
     message: "{site} has no {load.name} module, so loading it fails"

@@ -2,7 +2,7 @@ id: modules-unloaded
 severity: warning
 effect: broken
 summary: A module is loaded before a line that unloads every module.
-for: {work: "workloads if site else None", load: work.modules}
+for: {work: workloads, load: work.modules}
 when: load.unloaded_by
 at: load.unloaded_by
 also: {loaded here: load}

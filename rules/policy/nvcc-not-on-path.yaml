@@ -2,7 +2,7 @@ id: nvcc-not-on-path
 severity: note
 effect: broken
 summary: The job calls a CUDA tool that the site does not put on PATH.
-for: {work: "workloads if site else None", run: work.runs_off_path}
+for: {work: workloads, run: work.runs_off_path}
 message: "{run.name} is not on PATH on these nodes, unless your own profile puts it there"
 help: "put this line first: export PATH={first(work.job.partitions).tools_off_path[run.name]}:$PATH"
 examples:

@@ -3,7 +3,7 @@ severity: note
 effect: waste
 summary: The time limit fits a QOS with a higher priority.
 superseded-by: [gpu-account-missing, gpu-on-cpu-partition, time-over-qos-limit]
-for: {job: "jobs if site else None"}
+for: {job: jobs}
 let:
   fitting: "[qos for qos in values(site.qos) if qos.boost > (job.site_qos.boost or 0) and job.time <= qos.max_time]"
   best: "first(qos for qos in fitting if qos.boost == max(other.boost for other in fitting))"

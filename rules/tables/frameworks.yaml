@@ -63,10 +63,12 @@ ranks:
 # options    a regular expression over a program's arguments
 # arguments  keyword arguments of Python calls, each with a regular expression for its value
 # imports, calls   Python that uses the feature
+# emulated   recent PyTorch can do without it, so Python is searched for it only on a known site
 features:
   - name: bfloat16
     capability: "8.0"
     instead: use float16
+    emulated: true
     options: '--(?:(?:torch[-_])?dtype|(?:mixed[-_]|trainer\.)?precision)[= ](?:bfloat16|bf16\S*)|--bf16(?:[= ][Tt]rue|(?= -|$))'
     arguments: {dtype: (?:torch\.)?bfloat16, torch_dtype: (?:torch\.)?bfloat16, precision: bf16.*, mixed_precision: bf16, bf16: "True"}
   - name: FlashAttention

@@ -36,7 +36,11 @@ def running(cluster, port=26817):
         os.chmod(parent, 0o755)
         folder = f"{parent}/lab"
         inherited = {name: value for name, value in os.environ.items() if not name.startswith(("SLURM_", "SBATCH_"))}
-        environment = inherited | {"SLURM_LAB_DIR": folder, "SLURM_LAB_PORT": str(port), "SLURM_CONF": f"{folder}/slurm.conf"}
+        environment = inherited | {
+            "SLURM_LAB_DIR": folder,
+            "SLURM_LAB_PORT": str(port),
+            "SLURM_CONF": f"{folder}/slurm.conf",
+        }
         subprocess.run(["bash", SCRIPT, "up", cluster], env=environment, check=True, timeout=180)
         try:
             yield Lab(environment)

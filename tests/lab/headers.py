@@ -38,7 +38,11 @@ ANY_JOB = {
     "threads-per-core": ("1", "2 0"),
     "comment": ("note 'two words'", "two\\ words"),
 }
-CPU_JOB = {"nodelist": ("compa001 compa[001-002]", "nosuch compg031"), "constraint": ("", "a100 nosuch"), "gres": ("none", "gpu:1")}
+CPU_JOB = {
+    "nodelist": ("compa001 compa[001-002]", "nosuch compg031"),
+    "constraint": ("", "a100 nosuch"),
+    "gres": ("none", "gpu:1"),
+}
 GPU_JOB = {
     "gpus": ("1 2 4", "0 5 9 30 TYPE:2 x"),
     "gpus-per-node": ("1 2", "0 5 TYPE:1 gpu:1"),
@@ -46,11 +50,17 @@ GPU_JOB = {
     "cpus-per-gpu": ("2 4", "0 40 100"),
     "mem-per-gpu": ("10G 60G", "600G 0"),
     "ntasks-per-gpu": ("1 2", "0"),
-    "constraint": ("a100|v100|p100|rtx8000|gh200|l4", "a100 v100 A100 a100&v100 (a100|l4) a100| |a100 nosuch a100,gh200"),
+    "constraint": (
+        "a100|v100|p100|rtx8000|gh200|l4",
+        "a100 v100 A100 a100&v100 (a100|l4) a100| |a100 nosuch a100,gh200",
+    ),
     "nodelist": ("", "compg035 compg031 compg047 compa001 compg[035-036]"),
     "gpu-bind": ("closest none", "near"),
 }
-GRES = ("gpu:1 gpu:1 gpu:2 gpu gpu:TYPE:1", "gpu:0 gpu:4 gpu:5 gpu:7 gpu: gpu=1 GPU:1 gpu:a100:1 gpus:1 gpu:1,ssd:1 gpu:1.5")
+GRES = (
+    "gpu:1 gpu:1 gpu:2 gpu gpu:TYPE:1",
+    "gpu:0 gpu:4 gpu:5 gpu:7 gpu: gpu=1 GPU:1 gpu:a100:1 gpus:1 gpu:1,ssd:1 gpu:1.5",
+)
 SWITCHES = ["--exclusive", "--requeue", "--no-requeue", "--oversubscribe", "--no-kill", "--nice", "--contiguous"]
 SHORT = {"time": "t", "nodes": "N", "ntasks": "n", "cpus-per-task": "c", "job-name": "J", "partition": "p", "qos": "q"}
 SLIPS = ["--{0} = {1}", "-{0}={1}", "--{0}", "{0}={1}", "--{0}x={1}", "--{0}={1} please", "\u2013{0}={1}", "--{0}= {1}"]
@@ -63,7 +73,13 @@ def header(seed):
     def add(name, usual, odd=""):
         choices = odd if odd and (rng.random() < 0.15 or not usual) else usual
         value = rng.choice(split(choices)).replace("TYPE", gpu_type)
-        forms = ["--{0}={1}", "--{0}={1}", "--{0} {1}", "--{0}={1}  # why", *([f"-{SHORT[name]} {{1}}"] if name in SHORT else [])]
+        forms = [
+            "--{0}={1}",
+            "--{0}={1}",
+            "--{0} {1}",
+            "--{0}={1}  # why",
+            *([f"-{SHORT[name]} {{1}}"] if name in SHORT else []),
+        ]
         lines.append(rng.choice(SLIPS if rng.random() < 0.015 else forms).format(name, value))
 
     options = dict(ANY_JOB)
@@ -81,7 +97,9 @@ def header(seed):
         add("account", "kir.prj gpu_kir.prj")
         add("partition", "short long short,long", "Short medium")
         options |= CPU_JOB
-    weights = [4 if name in ("time", "mem", "cpus-per-task", "nodes", "ntasks", "ntasks-per-node") else 1 for name in options]
+    weights = [
+        4 if name in ("time", "mem", "cpus-per-task", "nodes", "ntasks", "ntasks-per-node") else 1 for name in options
+    ]
     for name in rng.choices(list(options), weights, k=rng.randint(1, 5)):
         add(name, *options[name])
     lines += rng.sample(SWITCHES, rng.choice([0, 0, 0, 1, 2]))

@@ -1,0 +1,3 @@
+"""gpulint's version."""
+
+__version__ = "0.1.0"

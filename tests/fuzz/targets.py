@@ -1,0 +1,62 @@
+"""What the fuzzer drives. Each takes any text, and may only succeed or raise gpulint's own errors."""
+
+import contextlib
+import functools
+
+from gpulint.config import Config
+from gpulint.engine.checking import ExpressionError, check_expression, check_template
+from gpulint.engine.interpreting import compile_code
+from gpulint.engine.running import Names
+from gpulint.engine.types import facts_of
+from gpulint.errors import GpulintError
+from gpulint.linter import Linter
+from gpulint.options import Options
+from gpulint.python.library import Library
+from gpulint.report.explanation import describe_call, describe_job
+from gpulint.script import Script, read_script
+from gpulint.shell.grammar import parse
+from gpulint.shell.text import symbol_scope
+from gpulint.sites.loading import built_in
+from gpulint.source import Source
+
+SAMPLE = "#!/bin/bash\n#SBATCH -p gpu_a100_80gb --gres gpu:2 -t 90\nsrun -n $N torchrun x.py\noci compute instance launch\n"
+
+
+@functools.cache
+def linter():
+    return Linter(Options(site="bmrc"), Config(data={}))
+
+
+def lexer(text):
+    with contextlib.suppress(GpulintError):
+        error = parse(Source("job.sh", text).text).error
+        assert error is None or error.start <= len(text)
+
+
+def header(text):
+    evaluator("#!/bin/bash\n" + "".join(f"#SBATCH {line}\n" for line in text.split("\n")))
+
+
+def evaluator(text):
+    source = Source("job.sh", text, is_file=False)
+    with contextlib.suppress(GpulintError):
+        result = linter().check(source)
+        assert not [error for error in result.errors if "crashed" in error]
+        assert all(finding.line <= len(source.line_starts) for finding in result.findings)
+        with symbol_scope():
+            script = read_script(source, built_in("bmrc"), None, [], False, Library())
+            described = [describe_job(job, script) for job in script.jobs] + [describe_call(call, script) for call in script.calls]
+            assert all(entry["line"] >= 1 for entry in described)
+
+
+def rule_language(text):
+    scope = {name: found.type for name, found in facts_of(Script).items()}
+    scope["job"] = scope["jobs"].item
+    for check in (lambda: check_expression(text, scope)[0], lambda: check_template(text, scope)):
+        with contextlib.suppress(ExpressionError, GpulintError), symbol_scope():
+            code = check()
+            script = read_script(Source("job.sh", SAMPLE, is_file=False), built_in("bmrc"), None, [], False, Library())
+            compile_code(code)(Names({"": script, "job": script.jobs[0]}))
+
+
+TARGETS = {"lexer": lexer, "header": header, "evaluator": evaluator, "rule-language": rule_language}
