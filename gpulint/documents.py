@@ -66,6 +66,8 @@ def read_yaml(source: Source) -> Node:
             anchors[event.anchor] = node
             open_nodes[-1][1].append(node)
     except (YAMLError, AssertionError, ValueError) as error:
+        if "\t" in source.text:  # YAML forbids indenting with tabs, but editors do it
+            return read_yaml(Source(path, source.text.expandtabs(2)))
         raise _syntax_error(source, error) from None
     documents = open_nodes[0][1]
     if len(documents) > 1:
@@ -97,8 +99,7 @@ def _syntax_error(source: Source, error: Exception) -> GpulintError:
     mark = getattr(error, "problem_mark", None)
     line = mark.line + 1 if mark else source.position(min(getattr(error, "position", 0), len(source.text)))[0]
     cause = getattr(error, "problem", None) or str(error).splitlines()[0]
-    hint = " (YAML is indented with spaces, not tabs)" if "'\\t'" in cause else ""
-    return GpulintError(f"{source.path}:{line}: not valid YAML: {cause}{hint}")
+    return GpulintError(f"{source.path}:{line}: not valid YAML: {cause}")
 
 
 def read_toml_table(source: Source, *names: str) -> Node | None:

@@ -26,7 +26,8 @@ from gpulint.things import Thing, fact
 from gpulint.workload.workload import Workload
 from gpulint.workload.wrappers import unwrap
 
-_ABSENT_FROM_FRAGMENTS = ("oci-missing-option", "late", "missing-shebang")
+# A fragment leaves things out, and may list alternatives.
+_FINE_IN_FRAGMENTS = ("oci-missing-option", "late", "missing-shebang", "needs-option", "duplicate", "exclusive-options")
 
 
 class Script(Thing):
@@ -82,7 +83,7 @@ def read_script(
         )
         if is_ours and not is_fragment and (problem := syntax_problem(origin)):
             found.append(problem)
-        problems += [problem for problem in found if not (is_fragment and problem.kind in _ABSENT_FROM_FRAGMENTS)]
+        problems += [problem for problem in found if not (is_fragment and problem.kind in _FINE_IN_FRAGMENTS)]
     return Script(
         site=site,
         jobs=slurm.jobs,

@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 from argparse import Namespace
 from collections.abc import Sequence
+from typing import Any
 
 from gpulint.cli.arguments import build_parser
 from gpulint.cli.terminal import complain
@@ -36,10 +37,17 @@ def sites(arguments: Namespace) -> int:
     return 0
 
 
+def json_schema(kind: str) -> dict[str, Any]:
+    shape = {"config": config_format(), "site": SITE, "rule": RULE}[kind]
+    return {
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "title": f"gpulint {kind} file",
+        **shape.json_schema(),
+    }
+
+
 def schema(arguments: Namespace) -> int:
-    shape = {"config": config_format(), "site": SITE, "rule": RULE}[arguments.kind]
-    header = {"$schema": "https://json-schema.org/draft/2020-12/schema", "title": f"gpulint {arguments.kind} file"}
-    sys.stdout.write(dump(header | shape.json_schema()))
+    sys.stdout.write(dump(json_schema(arguments.kind)))
     return 0
 
 

@@ -99,7 +99,9 @@ class Engine:
         for finding, rule, subject in sorted(fired.values(), key=lambda entry: entry[0].location):
             is_repeat = rule.data.get("once") and any(earlier.rule == rule.id for earlier in findings)
             others = rule.data.get("superseded-by", ())
-            if not is_repeat and not any((other, subject) in subjects or (other, finding.location) in fired for other in others):
+            if not is_repeat and not any(
+                (other, subject) in subjects or (other, finding.location) in fired for other in others
+            ):
                 findings.append(finding)
         return Outcome(findings, [doubt for key, doubt in doubts.items() if key not in subjects], errors)
 

@@ -16,7 +16,7 @@ let:
 when: [site.modern_capability, old, framework]
 at: job.partition_names
 also: {"{framework} is used here": framework}
-message: "this job can land on a {old}, where {site} does not allow {framework}: expect cryptic CUDA errors"
+message: "this job can land on a {old}, where {site} does not allow a modern {framework}: expect cryptic CUDA errors"
 help: >-
   {'use --partition ' + partitions if partitions else 'use a partition of newer GPUs'}{', or add --constraint "' + site.modern_constraint + '"' if safe and site.modern_constraint else ''}
 fix:

@@ -1,6 +1,6 @@
 """Fuzz one target with atheris. Copy what it finds into found.yaml, where the tests replay it.
 
-    pip install atheris && python -m tests.fuzz.run evaluator CORPUS_DIR -max_total_time=600
+pip install atheris && python -m tests.fuzz.run evaluator CORPUS_DIR -max_total_time=600
 """
 
 import re
@@ -19,9 +19,17 @@ seen = set()
 
 def seeds(name):
     """The rules' own examples and conditions."""
-    scripts = [text for rule in built_in_rules() for example in rule.data["examples"] for text in map(example.get, ("bad", "good")) if text]
+    scripts = [
+        text
+        for rule in built_in_rules()
+        for example in rule.data["examples"]
+        for text in map(example.get, ("bad", "good"))
+        if text
+    ]
     if name == "rule-language":
-        return [line for rule in built_in_rules() for line in re.findall(r"(?m)^ *- (.*job.*)", Path(rule.path).read_text())]
+        return [
+            line for rule in built_in_rules() for line in re.findall(r"(?m)^ *- (.*job.*)", Path(rule.path).read_text())
+        ]
     return ["\n".join(re.findall(r"#SBATCH (.*)", script)) for script in scripts] if name == "header" else scripts
 
 
@@ -42,5 +50,7 @@ if __name__ == "__main__":
     corpus.mkdir(parents=True, exist_ok=True)
     for number, seed in enumerate(seeds(name)):
         (corpus / f"seed-{number}").write_text(seed)
-    atheris.Setup([sys.argv[0], "-max_len=600", "-timeout=20", *sys.argv[2:]], lambda data: attempt(TARGETS[name], data))
+    atheris.Setup(
+        [sys.argv[0], "-max_len=600", "-timeout=20", *sys.argv[2:]], lambda data: attempt(TARGETS[name], data)
+    )
     atheris.Fuzz()

@@ -19,7 +19,9 @@ from gpulint.shell.text import symbol_scope
 from gpulint.sites.loading import built_in
 from gpulint.source import Source
 
-SAMPLE = "#!/bin/bash\n#SBATCH -p gpu_a100_80gb --gres gpu:2 -t 90\nsrun -n $N torchrun x.py\noci compute instance launch\n"
+SAMPLE = (
+    "#!/bin/bash\n#SBATCH -p gpu_a100_80gb --gres gpu:2 -t 90\nsrun -n $N torchrun x.py\noci compute instance launch\n"
+)
 
 
 @functools.cache
@@ -45,7 +47,9 @@ def evaluator(text):
         assert all(finding.line <= len(source.line_starts) for finding in result.findings)
         with symbol_scope():
             script = read_script(source, built_in("bmrc"), None, [], False, Library())
-            described = [describe_job(job, script) for job in script.jobs] + [describe_call(call, script) for call in script.calls]
+            described = [describe_job(job, script) for job in script.jobs] + [
+                describe_call(call, script) for call in script.calls
+            ]
             assert all(entry["line"] >= 1 for entry in described)
 
 

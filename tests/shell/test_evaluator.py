@@ -1,0 +1,41 @@
+import pytest
+
+from gpulint.shell.commands import Host
+from gpulint.shell.evaluator import evaluate
+from gpulint.shell.files import Files
+from gpulint.shell.text import show, symbol_scope
+from gpulint.source import Source
+
+# Each script, with the arguments of every `run` in it.
+SCRIPTS = {
+    "a='x  y'; run $a \"$a\" ${a}z": [["x", "y", "x  y", "x", "yz"]],
+    'a=(x "y z"); a+=(w); run "${a[@]}" ${#a[@]} "${a[-1]}" "${a[@]:1:1}"': [["x", "y z", "w", "3", "w", "y z"]],
+    "f=a/b.tar.gz; run ${f##*/} ${f%%.*} ${f/b/c} ${f:2:1} ${f^^}": [
+        ["b.tar.gz", "a/b", "a/c.tar.gz", "b", "A/B.TAR.GZ"]
+    ],
+    "e=; unset u; run ${e:-a} ${u-b} ${e:+c} ${u:=d} $u ${X:-y}": [["a", "b", "d", "d", "${X:-y}"]],
+    "n=7; run $((n / 2)) $((-n % 2)) $((n++ + 0x10)) $n $((n > 1 ? 010 : 2)) $((2**64))": [
+        ["3", "-1", "23", "8", "8", "0"]
+    ],
+    "run $((X + 1 - X)) $(expr 2 \\* 3) {1..5..2} a{b,c}": [["1", "6", "1", "3", "5", "ab", "ac"]],
+    'f() { local a=$1; shift; run $a "$@"; }; a=0; f 1 2; run $a': [["1", "2"], ["0"]],
+    "for i in $(seq 2); do run $i; done; i=0; while ((i < 2)); do run $((i++)); done": [["1"], ["2"], ["0"], ["1"]],
+    "if [ -f x ]; then a=1 b=1; else a=2 b=1; fi; run $a $b": [["$a", "1"]],
+    "a=1; for f in *; do a=2; done; run $a": [["$a"]],
+    "a=1; (a=2); : | a=3; run $a": [["1"]],
+    "a=1; export b=2; bash -c 'run $a $b $1' _ 3": [["$a", "2", "3"]],
+    "IFS=, read -r a b <<< 'x,y,z'; printf -v c %02d 7; run $a $b $c": [["x", "y,z", "07"]],
+    "case ab in b*) a=1;; a?) a=2;; *) a=3;; esac; run $a": [["2"]],
+    "printf '%s\\n' a b | xargs -I{} run x{}": [["xa"], ["xb"]],
+    "f() { a=1; [ -f x ] && return; a=2; }; f; run $a": [["$a"]],
+}
+
+
+@pytest.mark.parametrize(("text", "expected"), SCRIPTS.items())
+def test_words(text, expected):
+    source = Source("job.sh", text)
+    with symbol_scope():
+        commands = evaluate(source, Host(Files(source), lambda command: None)).commands
+        assert [
+            [show(word.text) for word in command.words[1:]] for command in commands if command.name == "run"
+        ] == expected

@@ -1,0 +1,67 @@
+import shutil
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from gpulint import hostlist
+from tests.support import FIXTURES, cli, found, write
+
+BOMB = "a: &a [x, x, x, x, x, x, x, x, x]\n" + "".join(
+    f"{new}: &{new} [{f'*{old}, ' * 9}]\n" for old, new in zip("abcdefg", "bcdefgh", strict=True)
+)
+
+
+@pytest.mark.parametrize(
+    ("text", "complaint"),
+    [
+        ("name: a\npartitons: {}\n", "2: unknown key `partitons`; did you mean `partitions`?"),
+        ("partitions:\n  a: {max-time: 4h}\n", "2: `max-time` must be a time such as 4:00:00 or 2-12:00:00, not `4h`"),
+        ("extends: bmrk\n", "1: no site is named `bmrk`; did you mean `bmrc`?"),
+        ("extends: site.yaml\n", "1: `extends` goes round in a circle"),
+        (
+            "partitions: {gpu: {}}\nnodes:\n  - {names: a, partitions: gpy}\n",
+            "3: `partitions` has no `gpy`; did you mean `gpu`?",
+        ),
+        ("version: 2\n", "1: `version`: this gpulint reads format 1, not 2; upgrade gpulint"),
+        ("name: a\nname: b\n", "2: `name` is set twice"),
+        ("", "1: the site file is empty"),
+        (BOMB, "6: with its aliases, larger than the limit of 200000 values"),
+    ],
+)
+def test_a_bad_site_file_is_refused(text, complaint):
+    write({"site.yaml": text})
+    assert cli("sites", "site.yaml") == (2, "", f"gpulint: site.yaml:{complaint}\n")
+
+
+def test_import_works_without_accounting_and_keeps_no_user_names():
+    shutil.copytree(FIXTURES / "clusters" / "phoebe-26.05", "saved", ignore=shutil.ignore_patterns("qos*", "assoc*"))
+    outcome = cli("sites", "import", "--from", "saved")
+    write({"site.yaml": outcome.out})
+    assert (outcome.status, outcome.err.count("going on without")) == (0, 3)
+    assert found(text="salloc -p gpu -A any -q any\nsalloc -p rocky10 --gres gpu:9", site="site.yaml") == [
+        "retired-partition 1:11",
+        "gpus-over-node 2:26",
+    ]
+    assert "daemon" not in cli("sites", "import", "--from", FIXTURES / "clusters" / "bmrc-22.05").out
+
+
+def test_a_site_is_chosen_by_option_then_comment_then_variable_then_config(monkeypatch):
+    def site(*options):
+        return cli("--format", "concise", *options, "job.sh").out.splitlines()[0].partition("(")[2]
+
+    script = "#!/bin/bash\n#SBATCH --qos gpu_bmrc_4hr\n"
+    write({"job.sh": script})
+    assert site() == "site: bmrc, recognised from gpu_bmrc_4hr)"
+    write({".gpulint.yaml": "site: kir\n"})
+    assert site() == "site: kir, set in .gpulint.yaml)"
+    monkeypatch.setenv("GPULINT_SITE", "koios")
+    assert site() == "site: koios, set by GPULINT_SITE)"
+    write({"job.sh": script + "# gpulint: site=phoebe\n"})
+    assert site() == "site: phoebe, set by a comment)"
+    assert site("--site", "none") == "no site, so only rules that hold on every cluster ran)"
+
+
+@given(st.sets(st.from_regex(r"(n|gpu-a)[0-9]{0,3}", fullmatch=True), min_size=1))
+def test_a_compressed_node_list_expands_to_the_same_names(names):
+    assert sorted(hostlist.expand(hostlist.compress(names))) == sorted(names)
