@@ -18,7 +18,7 @@ from gpulint.sites.model import Site
 from gpulint.slurm.building import Cluster
 from gpulint.slurm.job import Job
 from gpulint.slurm.options import Releases
-from gpulint.slurm.scripts import syntax_problem
+from gpulint.slurm.scripts import continuation_problems, syntax_problem
 from gpulint.slurm.steps import Step
 from gpulint.slurm.submissions import Submissions
 from gpulint.source import Origin, Source
@@ -83,6 +83,7 @@ def read_script(
         )
         if is_ours and not is_fragment and (problem := syntax_problem(origin)):
             found.append(problem)
+        found += continuation_problems(origin) if is_ours else []
         problems += [problem for problem in found if not (is_fragment and problem.kind in _FINE_IN_FRAGMENTS)]
     return Script(
         site=site,
@@ -104,4 +105,4 @@ def _parts(source: Source, is_markdown: bool) -> Iterator[tuple[Origin, bool]]:
     if not is_markdown:
         yield source, False
     for block in code_blocks(source) if is_markdown else ():
-        yield block, not (block.text.startswith("#!") and re.search(r"(?m)^[ \t]*[^#\s.]", block.text))
+        yield block, not (block.text.startswith("#!") and re.search(r"(?m)^[ \t]*(?!\.\.\.|…)[^#\s]", block.text))

@@ -173,7 +173,7 @@ def _encoding(data: bytes) -> tuple[str, bytes]:
             return encoding, mark
     head = data[:16]
     for encoding, letters, zeros in (("utf-16-le", head[::2], head[1::2]), ("utf-16-be", head[1::2], head[::2])):
-        if len(head) == 16 and not any(zeros) and all(9 <= letter < 127 for letter in letters):
+        if len(head) == 16 and not any(zeros) and letters[0] < 127 and min(letters) >= 9:
             return encoding, b""
     return "utf-8", b""
 

@@ -27,7 +27,8 @@ def test_the_hooks(tmp_path_factory):
     release = tmp_path_factory.mktemp("release")
     for name in SHIPPED:
         (shutil.copytree if (ROOT / name).is_dir() else shutil.copy)(ROOT / name, release / name)
-    config = f"repos:\n- {{repo: '{release}', rev: '{commit(release)}', hooks: [{{id: gpulint}}, {{id: gpulint-markdown}}]}}\n"
+    hooks = "[{id: gpulint}, {id: gpulint-markdown}]"
+    config = f"repos:\n- {{repo: '{release}', rev: '{commit(release)}', hooks: {hooks}}}\n"
     write({"job.sbatch": CPU_JOB_ON_GPU_ACCOUNT, "align": CPU_JOB_ON_GPU_ACCOUNT, "notes.txt": "sbatch -t 1h (oops\n"})
     write({"guide.md": "```\nsbatch -t 1h job.sh\n```\n", ".pre-commit-config.yaml": config})
     commit(".")

@@ -172,7 +172,7 @@ def _defaults(job: Job) -> list[Entry]:
                     str(job.site_qos if qos_cap else partition),
                 )
             )
-        if has_gpus and not job.sets_cpus:
+        if has_gpus and job.cpus_per_task is None and job.get("cpus-per-gpu") is None:
             found.append(("cpus-per-gpu", partition.default_cpus_per_gpu, partition.name))
         if job.least_memory_per_node is None and has_gpus and partition.default_memory_per_gpu:
             found.append(("mem-per-gpu", partition.default_memory_per_gpu, partition.name))

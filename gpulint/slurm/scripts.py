@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable
 
 from gpulint.problems import PLACEHOLDER, Problem
+from gpulint.shell.continuations import broken_continuations
 from gpulint.shell.grammar import parse
 from gpulint.shell.text import is_known, show
 from gpulint.slurm.header import Header, read_header
@@ -78,7 +79,9 @@ def file_problems(origin: Origin) -> list[Problem]:
     is_filled_in = not is_known(text[:2]) or PLACEHOLDER.match(text) or text.startswith(("{#", "{%", "<%"))
     if not text.startswith("#!") and not is_filled_in:
         later = re.search(r"(?m)^[ \t]*(#!|!#)/.*", text)
-        problems.append(Problem(kind="missing-shebang", span=first_line, value=show(later[0].strip()) if later else ""))
+        if not (later and is_template(origin)):  # what fills a template in may drop its opening comments
+            shebang = show(later[0].strip()) if later else ""
+            problems.append(Problem(kind="missing-shebang", span=first_line, value=shebang))
     return problems
 
 
@@ -97,6 +100,15 @@ def syntax_problem(origin: Origin) -> Problem | None:
         if is_template(origin)
         else Problem(kind="shell-syntax", span=span, detail=show(error.message), is_refused=False)
     )
+
+
+def continuation_problems(origin: Origin) -> list[Problem]:
+    spans = [Span(origin, *bounds) for bounds in broken_continuations(origin.text)] if is_bash(origin) else []
+    # A comment after the backslash has to go somewhere else, which is for its author to decide.
+    return [
+        Problem(kind="broken-continuation", span=span, suggestion=None if "#" in span.text else "\\", target=span)
+        for span in spans
+    ]
 
 
 def _is_in_comment(text: str, offset: int) -> bool:

@@ -33,6 +33,6 @@ cases:
     message: "no account on {site} may ask for the QOS {job.qos}"
     help: drop --qos
 examples:
-  - {site: ../example-site.yaml, bad: "salloc -A biology -p gpu --gres gpu:1"}
-  - {site: ../example-site.yaml, bad: "salloc -A biology --qos urgent"}
-  - {site: ../example-site.yaml, good: "salloc -A physics -p gpu --gres gpu:1 --qos urgent"}
+  - {site: ../tables/example-site.yaml, bad: "salloc -A biology -p gpu --gres gpu:1"}
+  - {site: ../tables/example-site.yaml, bad: "salloc -A biology --qos urgent"}
+  - {site: ../tables/example-site.yaml, good: "salloc -A physics -p gpu --gres gpu:1 --qos urgent"}

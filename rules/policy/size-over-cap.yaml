@@ -15,5 +15,5 @@ cases:
     message: "{cap} allows a job {count(cap.max_cpus, 'CPU')}, but this one needs {job.cpus}, so it never starts"
     help: "ask for at most {count(cap.max_cpus, 'CPU')}"
 examples:
-  - {site: ../example-site.yaml, bad: "salloc -p cpu -N 5"}
-  - {site: ../example-site.yaml, good: "salloc -p cpu -N 4"}
+  - {site: ../tables/example-site.yaml, bad: "salloc -p cpu -N 5"}
+  - {site: ../tables/example-site.yaml, good: "salloc -p cpu -N 4"}

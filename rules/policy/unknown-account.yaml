@@ -9,5 +9,5 @@ at: job.account
 message: "{site} has no account `{job.account}`, so the job is refused"
 help: "{'write ' + meant if meant else 'sacctmgr show assoc user=$USER lists yours'}"
 examples:
-  - {site: ../example-site.yaml, bad: "salloc -A phisics"}
-  - {site: ../example-site.yaml, good: "salloc -A physics"}
+  - {site: ../tables/example-site.yaml, bad: "salloc -A phisics"}
+  - {site: ../tables/example-site.yaml, good: "salloc -A physics"}

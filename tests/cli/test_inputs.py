@@ -4,10 +4,12 @@ import os
 from pathlib import Path
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import gpulint
 from tests.fuzz.targets import TARGETS
-from tests.support import CPU_JOB_ON_GPU_ACCOUNT, ROOT, cli, found, load_yaml, write
+from tests.support import CPU_JOB_ON_GPU_ACCOUNT, cli, found, write
 
 SCRIPT = "#!/bin/bash\n# caf\u00e9\n#SBATCH -J caf\u00e9 --mem=8\nif true; then\n\t./run\nfi\n"
 SAVED = {
@@ -18,6 +20,7 @@ SAVED = {
     "utf-16 without mark": (lambda text: text.encode("utf-16-be"), ["byte-order-mark 1:1"]),
     "crlf": (lambda text: text.replace("\n", "\r\n").encode(), ["dos-line-endings 1:1"]),
 }
+SCRAPS = [*"\n '\"`\\(){}[]<>|;=:,#1", "$(", "${", "$((", "if ", "sbatch ", "srun ", "--gres ", "-t ", "job", ".gpus"]
 ENDLESS = {
     "nested deeper": [
         "echo " + "$(" * 5000,
@@ -96,6 +99,7 @@ def test_nothing_checked_is_run():
     assert (found("job.sh"), Path("ran").exists()) == (["gpu-unused 2:16"], False)
 
 
-@pytest.mark.parametrize("entry", load_yaml(ROOT / "tests" / "fuzz" / "found.yaml"))
-def test_what_the_fuzzer_found_stays_mended(entry):
-    assert TARGETS[entry["target"]](entry["text"]) is None
+@pytest.mark.parametrize("name", TARGETS)
+@given(st.lists(st.sampled_from(SCRAPS), max_size=12).map("".join))
+def test_scraps_of_syntax_crash_nothing(name, text):
+    TARGETS[name](text)  # each target makes its own assertions

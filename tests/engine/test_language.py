@@ -15,11 +15,14 @@ RULE = "id: mine\nseverity: error\nsummary: Mine.\nfor: {{job: jobs}}\nwhen:\n  
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("u and False", False), ("u and True", UNKNOWN), ("u or True", True), ("u or False", UNKNOWN), ("not u", UNKNOWN),
+        ("u and False", False), ("u and True", UNKNOWN), ("u or True", True), ("u or False", UNKNOWN),
+        ("not u", UNKNOWN),
         ("n > 1", UNKNOWN), ("n is None", UNKNOWN), ("known(n) is None", True), ("1 < 2 < 2", False),
         ("unset > 1", False), ("unset <= 1", False), ("unset + 1", None), ("unset or 3", 3), ("1 / 0", None),
-        ("any(x == 1 for x in some)", True), ("any(x == 2 for x in some)", UNKNOWN), ("all(x == 2 for x in some)", False),
-        ("all(x for x in [])" , True), ("any(x == 1 for x in hidden)", UNKNOWN), ("2 in some", UNKNOWN), ("1 in some", True),
+        ("any(x == 1 for x in some)", True), ("any(x == 2 for x in some)", UNKNOWN),
+        ("all(x == 2 for x in some)", False),
+        ("all(x for x in [])", True), ("any(x == 1 for x in hidden)", UNKNOWN),
+        ("2 in some", UNKNOWN), ("1 in some", True),
         ("hours(2) + minutes(5) == minutes(125)", True), ("version('2.10') > version('2.9')", True),
     ],
 )  # fmt: skip

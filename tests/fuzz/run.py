@@ -1,4 +1,4 @@
-"""Fuzz one target with atheris. Copy what it finds into found.yaml, where the tests replay it.
+"""Fuzz one target with atheris. It prints FOUND and the input for each place that fails.
 
 pip install atheris && python -m tests.fuzz.run evaluator CORPUS_DIR -max_total_time=600
 """

@@ -8,7 +8,7 @@ from gpulint.config import FORMATS
 from tests.support import CPU_JOB_ON_GPU_ACCOUNT, cli, write
 
 NAME = "a,b: <&> 100%\n\x1b[2J\u00e9.sh"
-HOSTILE = "#!/bin/bash\n#SBATCH --mem='\x1b]0;<b>%0A](x)\x07'\n"
+HOSTILE = "#!/bin/bash\n#SBATCH --mem='\x1b]0;<&%0A](x)\x07'\n"
 
 
 @pytest.mark.parametrize("name", FORMATS)
@@ -21,11 +21,13 @@ def test_no_control_character_gets_through(name):
 def test_json():
     write({"job.sh": CPU_JOB_ON_GPU_ACCOUNT})
     assert json.loads(cli("--format", "json", "./job.sh").out) == {
-        "version": 1, "files": 1, "undecided": 0, "errors": [],
+        "version": 1, "files": 1, "undecided": 2, "errors": [],
         "findings": [{
             "rule": "gpu-account-on-cpu-job", "severity": "error", "effect": "policy",
-            "message": "this job asks for no GPU, but gpu_kir.prj is billed at the GPU rate", "help": "use --account kir.prj",
-            "path": "./job.sh", "line": 2, "column": 19, "end_line": 2, "end_column": 30, "related": [], "fix": "unsafe",
+            "message": "this job asks for no GPU, but gpu_kir.prj is billed at the GPU rate",
+            "help": "use --account kir.prj",
+            "path": "./job.sh", "line": 2, "column": 19, "end_line": 2, "end_column": 30,
+            "related": [], "fix": "unsafe",
         }],
     }  # fmt: skip
 
@@ -34,7 +36,7 @@ def test_github_escapes_properties_and_message():
     write({NAME: HOSTILE})
     [line] = cli("--format", "github").out.splitlines()
     assert line.startswith("::error file=a%2Cb%3A <&> 100%25%0A\\x1b[2J\u00e9.sh,line=2,endLine=2,col=16,")
-    assert "<b>%250A" in line
+    assert "<&%250A" in line
 
 
 def test_gitlab_fingerprints_survive_moved_lines():
