@@ -1,6 +1,7 @@
-"""The real pre-commit installs gpulint from a git repository, which builds its wheel, and runs both hooks."""
+"""The README's ways to install gpulint work, from a copy of the project in a git repository of its own."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -9,7 +10,15 @@ import pytest
 
 from tests.support import CPU_JOB_ON_GPU_ACCOUNT, ROOT, write
 
-SHIPPED = ("gpulint", "rules", "pyproject.toml", "README.md", ".pre-commit-hooks.yaml")
+SHIPPED = ("gpulint", "rules", "pyproject.toml", "README.md", ".pre-commit-hooks.yaml", "Makefile", "examples")
+README = (ROOT / "README.md").read_text()
+SUMMARY = re.findall(r"(?m)^\d+ errors, .*", README)[0]
+
+pytestmark = pytest.mark.skipif(not shutil.which("git"), reason="git is not installed")
+
+
+def block(language):
+    return re.search(rf"(?s)```{language}\n(.*?)```", README)[1]
 
 
 def commit(folder):
@@ -22,13 +31,37 @@ def commit(folder):
     return subprocess.run(["git", "rev-parse", "HEAD"], cwd=folder, capture_output=True, text=True).stdout.strip()
 
 
-@pytest.mark.skipif(not shutil.which("git"), reason="git is not installed")
-def test_the_hooks(tmp_path_factory):
-    release = tmp_path_factory.mktemp("release")
+@pytest.fixture
+def release(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("release")
     for name in SHIPPED:
-        (shutil.copytree if (ROOT / name).is_dir() else shutil.copy)(ROOT / name, release / name)
-    hooks = "[{id: gpulint}, {id: gpulint-markdown}]"
-    config = f"repos:\n- {{repo: '{release}', rev: '{commit(release)}', hooks: {hooks}}}\n"
+        (shutil.copytree if (ROOT / name).is_dir() else shutil.copy)(ROOT / name, folder / name)
+    return folder
+
+
+def test_the_install_lines(release, tmp_path_factory):
+    commit(release)
+    home = tmp_path_factory.mktemp("venv")
+    subprocess.run([sys.executable, "-m", "venv", home], check=True)
+    environment = os.environ | {"PATH": f"{home}/bin:{os.environ['PATH']}", "GPULINT_URL": release.as_uri()}
+    shutil.copytree(ROOT / "examples", "examples")
+    *installs, check = block("sh").splitlines()
+    for install in installs:
+        subprocess.run(["sh", "-ec", f"pip uninstall -y gpulint; {install}"], cwd=release, env=environment, check=True)
+        done = subprocess.run(["sh", "-c", f"{home}/bin/{check}"], env=environment, capture_output=True, text=True)
+        assert (done.returncode, done.stderr, done.stdout.splitlines()[-2]) == (1, "", SUMMARY)
+
+
+@pytest.mark.skipif(not shutil.which("make"), reason="make is not installed")
+def test_the_demo(release):
+    done = subprocess.run(
+        ["make", "-s", "demo", f"PYTHON={sys.executable}"], cwd=release, capture_output=True, text=True
+    )
+    assert (done.returncode, done.stdout.splitlines()[-2]) == (0, SUMMARY)
+
+
+def test_the_hooks(release, tmp_path_factory):
+    config = block("yaml").replace("GPULINT_URL", f"'{release}'").replace("COMMIT", f"'{commit(release)}'")
     write({"job.sbatch": CPU_JOB_ON_GPU_ACCOUNT, "align": CPU_JOB_ON_GPU_ACCOUNT, "notes.txt": "sbatch -t 1h (oops\n"})
     write({"guide.md": "```\nsbatch -t 1h job.sh\n```\n", ".pre-commit-config.yaml": config})
     commit(".")

@@ -76,9 +76,10 @@ def load_rules(folders: Iterable[str] = ()) -> dict[str, Rule]:
     rules = {rule.id: rule for rule in built_in_rules()}
     own = [rule for folder in folders for rule in read_rules(rule_files(folder))]
     for rule in own:
-        if rule.id in rules and not os.path.samefile(rules[rule.id].path, rule.path):
-            raise GpulintError(f"{_line(rule, 'id')}the id `{rule.id}` is taken by {rules[rule.id].path}")
-        rules[rule.id] = rule
+        # A file named twice, or a built-in one, keeps its first place and group.
+        first = rules.setdefault(rule.id, rule)
+        if not os.path.samefile(first.path, rule.path):
+            raise GpulintError(f"{_line(rule, 'id')}the id `{rule.id}` is taken by {first.path}")
     for rule in own:
         for other in rule.data.get("superseded-by", ()):
             if other not in rules:
