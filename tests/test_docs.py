@@ -60,7 +60,10 @@ def test_the_site_file_and_config_in_the_guide_work():
         "gpus-over-node 2:22"
     ]
     write({"lab-rules/.keep": "", ".gpulint.yaml": files_in("usage.md")[".gpulint.yaml"]})
-    assert found(text="#!/bin/bash\n#SBATCH -p gpu_interactive --gres gpu:1") == ["gpu-type-unpinned 2:35"]
+    assert found(text="#!/bin/bash\n#SBATCH -p gpu_interactive --gres gpu:1") == [
+        "batch-job-on-interactive-partition 2:12",
+        "gpu-type-unpinned 2:35",
+    ]
 
 
 def test_the_guides_are_mapped_to_rules_that_exist():

@@ -30,6 +30,7 @@ _COMPARISONS: dict[type, str] = {
     ast.In: "in", ast.NotIn: "not in", ast.Is: "==", ast.IsNot: "!=",
 }  # fmt: skip
 _UNIT_HINTS = {DURATION: "minutes(60) or hours(1)", MEMORY: "mb(512) or gb(64)", VERSION: "version('8.0')"}
+_STRING = re.compile(r"""(?s)([rR]?)(?:'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+")""")
 _FIELD = re.compile(r"""\{\{|\}\}|\{((?:[^{}'"]|'[^']*'|"[^"]*")*)\}|[{}]""")
 
 
@@ -41,10 +42,17 @@ def check_expression(text: str, scope: Scope) -> tuple[Code, Type]:
     if len(text) > _LONGEST:
         raise ExpressionError(f"longer than {_LONGEST} characters")
     try:
-        tree = ast.parse(f"({text.strip()}\n)", mode="eval").body
+        tree = ast.parse(f"({_STRING.sub(_keep_backslashes, text.strip())}\n)", mode="eval").body
         return _check(tree, scope)
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         raise ExpressionError(f"not a valid expression: {getattr(error, 'msg', 'it is nested too deeply')}") from None
+
+
+def _keep_backslashes(string: re.Match[str]) -> str:
+    """Most strings are regular expressions, where `\\b` and `\\1` must not turn into control characters."""
+    if string[1]:
+        return string[0]
+    return re.sub(r"(?s)\\(.)", lambda escape: escape[0] if escape[1] in "\\'\"nt" else "\\" + escape[0], string[0])
 
 
 def check_template(text: str, scope: Scope) -> Code:

@@ -16,7 +16,9 @@ INVISIBLE = "\u200b\u200c\u200d\u2060\ufeff"
 
 _LATE = re.compile(r"(?m)^[ \t]*+(#SBATCH)(?:[ \t]*-|[ \t]+hetjob).*")
 _ODD_START = re.compile(rf"[ \t]*+([{ODD_SPACES}{INVISIBLE}][ \t{ODD_SPACES}{INVISIBLE}]*+)(?=#|\n|$)")
-_NEAR_MISS = re.compile(r"(?m)^([ \t]*+#([ \t]*+)!?([A-Za-z]{5,7}):?)[ \t]+-.*")
+_NEAR_MISS = re.compile(r"(?m)^([ \t]*+#([ \t]*+)!?([A-Za-z]{5,7}):?)[ \t]+--?[A-Za-z].*")
+# Prose, such as a usage line, or an sbatch command that was commented out.
+_MERE_COMMENT = re.compile(r"\s*#(?:\s+!?.?[a-z]|sbatch\b.*(?:\s--wrap\b|\s[^-\s]\S*\.(?:sh|sbatch|slurm)\b|\\$))")
 
 
 class Unread(NamedTuple):
@@ -56,7 +58,9 @@ def find(origin: Origin, stop: int, starts: list[int], table: OptionTable, is_co
         result.problems.extend(_late_blocks(origin, stop, late, insertion_point(text, starts)))
     for match in _NEAR_MISS.finditer(text, 0, stop):
         is_switched_off = bool(match[2]) and bool(starts or late)  # `# SBATCH` among live lines
-        if match.start() not in starts and not is_switched_off and _is_near(match[3].upper()):
+        if is_switched_off or _MERE_COMMENT.match(match[0]):
+            continue
+        if match.start() not in starts and _is_near(match[3].upper()):
             span = Span(origin, *match.span(1))
             kind = "indented" if match[1].lstrip() == "#SBATCH" else "misspelled"
             result.problems.append(Problem(kind=kind, span=span, value=match[1].strip(), target=span, is_refused=False))

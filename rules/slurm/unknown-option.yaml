@@ -22,3 +22,4 @@ examples:
   - bad: "#!/bin/bash\n#SBATCH --cpus=2\n"
   - {slurm-version: "22.05", bad: "#!/bin/bash\n#SBATCH --segment=2\n"}
   - good: "#!/bin/bash\n#SBATCH --part=long --segment=2\n"
+  - good: srun --auto-resume=1 --quotatype spot ./run  # from plugins

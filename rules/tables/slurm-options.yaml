@@ -25,10 +25,13 @@ exclusive:
 # Options that widespread SPANK plugins add. A site file lists its own under `plugin-options`.
 plugins:
   required: [container-image, container-mounts, container-workdir, container-name, container-save, container-env,
-             container-cache, image, volume, module, uenv, view, environment, auks, sdn, nvidia-mps, gpu_cmode]
+             container-cache, image, volume, module, uenv, view, environment, auks, sdn, nvidia-mps, gpu_cmode,
+             auto-resume, quotatype, globres, gpu-srange, qpu, tunnel, ear, ear-policy, ear-policy-th, ear-cpufreq,
+             ear-user-db, ear-verbose, ear-tag, ear-mpi-dist]
   optional: [container-mount-home, no-container-mount-home, container-remap-root, no-container-remap-root,
              container-entrypoint, no-container-entrypoint, container-entrypoint-log, container-writable,
-             container-readonly, uenv-passthrough, no-default-view, disable-perfparanoid, disable-dcgm]
+             container-readonly, uenv-passthrough, no-default-view, disable-perfparanoid, disable-dcgm,
+             disable-turbomode, forward-x, mpibind, auto-affinity]
 
 options:
   - {name: accel-bind, commands: [srun], resets: true}

@@ -22,6 +22,7 @@ RULE = "id: mine\nseverity: error\nsummary: Mine.\nfor: {{job: jobs}}\nwhen:\n  
         ("any(x == 1 for x in some)", True), ("any(x == 2 for x in some)", UNKNOWN),
         ("all(x == 2 for x in some)", False),
         ("all(x for x in [])", True), ("any(x == 1 for x in hidden)", UNKNOWN),
+        (r"matches('a pip', '\bpip\b')", True), (r"matches('aa', r'(a)\1')", True), (r"'\\b' == '\b'", True),
         ("2 in some", UNKNOWN), ("1 in some", True),
         ("hours(2) + minutes(5) == minutes(125)", True), ("version('2.10') > version('2.9')", True),
     ],
