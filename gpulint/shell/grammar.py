@@ -74,7 +74,7 @@ def parse(text: str) -> Program:
             position = text.find("\n", max(error.start, parser.reached)) + 1
             if position == 0:
                 break
-    return Program(Block(commands), frozenset(parser.comments), first_error)
+    return Program(Block(commands), frozenset(parser.comments), parser.blanks, first_error)
 
 
 def _check_size(text: str) -> None:
@@ -91,6 +91,7 @@ class _Parser:
     def __init__(self, text: str) -> None:
         self.text = text
         self.comments: set[int] = set()
+        self.blanks: list[tuple[int, int]] = []
         self.reached = 0  # where the last token at the top level starts
 
     def commands(
@@ -104,7 +105,7 @@ class _Parser:
             return self.commands(inner_start, stop, scanner.depth + 1, [], in_parentheses=inner_end is None)
 
         scanner = WordScanner(self.text, start, end, depth, nested)
-        lexer = Lexer(scanner, self.comments, in_parentheses=in_parentheses)
+        lexer = Lexer(scanner, self.comments, self.blanks, in_parentheses=in_parentheses)
         actions, gotos, productions = tables()
         states = [0, actions[0]["LEFT_PAREN"]]
         values.append(Token("LEFT_PAREN", start - 2, start))

@@ -43,16 +43,21 @@ _OPERATOR = re.compile(r"&&|\|\||;;&|;;|;&|\|&|[|;()\n]|&(?!>)")
 _REDIRECT = re.compile(r"([0-9]*+|\{[A-Za-z_]\w*+\})(<<<|<<-|<<|<>|<&|>>|>\||>&|[<>](?!\())|(&>>?)")
 _ASSIGNMENT = re.compile(r"([A-Za-z_][A-Za-z0-9_]*+)(?:\+?=|(\[)(?=[^\n]*?\]\+?=))")
 _PLAIN_ARGUMENT = re.compile(r"""(?:[ \t]++|\\\n)++([^ \t\n|&;()<>'"\\$`#][^ \t\n|&;()<>'"\\$`]*+)(?=[ \t\n;|&)])""")
+# To bash `<project>` is two redirections, but in an argument or a value it is a blank that someone is to fill in.
+_BLANK = re.compile(r"<[A-Za-z][\w.:/@#-]*+(?: [A-Za-z][\w./-]*+){0,5}>(?![A-Za-z0-9$>&|(])")
 _EQUALS = re.compile(r"\+?=")
 
 
 class Lexer:
     """Whether a word is reserved depends on where it stands, so `tokens` follows the shape of a command."""
 
-    def __init__(self, scanner: WordScanner, comments: set[int], *, in_parentheses: bool) -> None:
+    def __init__(
+        self, scanner: WordScanner, comments: set[int], blanks: list[tuple[int, int]], *, in_parentheses: bool
+    ) -> None:
         self.scanner = scanner
         self.text = scanner.text
         self.comments = comments
+        self.blanks = blanks
         self.in_parentheses = in_parentheses
         self.heredocs: list[Heredoc] = []
 
@@ -119,7 +124,8 @@ class Lexer:
             if not self._skip_blanks():
                 break
             start = scanner.position
-            if redirect := _REDIRECT.match(text, start, scanner.end):
+            is_blank = name and text[start] == "<" and _BLANK.match(text, start, scanner.end)
+            if not is_blank and (redirect := _REDIRECT.match(text, start, scanner.end)):
                 if words:
                     yield Token("WORD", words[0].start, words[-1].end, words)
                     words = []
@@ -132,13 +138,23 @@ class Lexer:
                 else:
                     words.append(assignment)
             else:
-                word = scanner.word()
+                word = self._word_with_blanks()
                 name = name or word
                 words.append(word)
         if len(words) > 1 and scanner.peek() == "(":  # not to be taken for a function's name
             raise ShellSyntaxError("unexpected `(`", scanner.position, scanner.position + 1)
         if words:
             yield Token("WORD", words[0].start, words[-1].end, words)
+
+    def _word_with_blanks(self) -> Word:
+        scanner = self.scanner
+        word = scanner.word()
+        parts = list(word.parts)
+        while blank := _BLANK.match(self.text, scanner.position, scanner.end):
+            self.blanks.append(blank.span())
+            scanner.position = blank.end()
+            parts += [Literal(*blank.span(), blank[0], True), *scanner.word().parts]
+        return word if scanner.position == word.end else Word(word.start, scanner.position, tuple(parts))
 
     def _assignment(self) -> Assignment | None:
         scanner = self.scanner
@@ -154,7 +170,7 @@ class Lexer:
                 scanner.position = start
                 return None
         appends = self.text[scanner.position - 2] == "+"
-        value: Word | list[Word] = self._array() if scanner.peek() == "(" else scanner.word()
+        value: Word | list[Word] = self._array() if scanner.peek() == "(" else self._word_with_blanks()
         if isinstance(value, list) and scanner.peek() not in " \t\n|&;()<>":  # `x=(a)b` is a plain string
             end = scanner.word().end
             value = Word(start, end, (Substitution(start, end, None, True),))

@@ -187,6 +187,7 @@ class ShellSyntaxError(Exception):
 class Program(NamedTuple):
     body: Block
     comments: frozenset[int]  # where each comment that may be a #SBATCH line starts
+    blanks: list[tuple[int, int]]  # where a word holds something like `<project>`
     error: ShellSyntaxError | None
 
 

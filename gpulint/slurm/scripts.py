@@ -19,6 +19,7 @@ _LANGUAGES = {".py": "python", ".r": "Rscript", ".pl": "perl", ".jl": "julia", "
 _TEMPLATE_NAME = re.compile(r"templ|\.(tmpl|tpl|in|j2|jinja2?|erb|mako|mustache)(\.|$)", re.IGNORECASE)
 _TEMPLATE_MARK = re.compile(r"\{\{ *[A-Za-z_]|\{%|<%|@[A-Z_]+@|%\(\w+\)s")
 _BLANK_TO_FILL = re.compile(r"(?<!<)<[A-Za-z][\w ./-]*(?<! )>")
+_COMMAND_END = re.compile(r"[ \t]*(?:[\n;#|&<)]|$)")
 _LONG_STRING = re.compile(r'(?s)#[^\n]*|""".*?"""|' + r"'''.*?'''")
 
 
@@ -87,9 +88,13 @@ def file_problems(origin: Origin) -> list[Problem]:
 
 def syntax_problem(origin: Origin) -> Problem | None:
     """What `bash -n` would refuse. A template is not shell until it is filled in."""
-    if interpreter(origin) not in (None, "", "bash", "sh") or not (error := parse(origin.text).error):
+    if interpreter(origin) not in (None, "", "bash", "sh"):
         return None
     text = origin.text
+    if not (error := parse(text).error):
+        # Where a word follows, `<in> out` may be the redirections that bash takes it for.
+        blanks = (Span(origin, *blank) for blank in parse(text).blanks if _COMMAND_END.match(text, blank[1]))
+        return next((Problem(kind="placeholder", span=blank, value=show(blank.text)) for blank in blanks), None)
     marks = (match for match in _TEMPLATE_MARK.finditer(text) if not _is_in_comment(text, match.start()))
     mark = next(marks, None) or _BLANK_TO_FILL.search(text, line_start(text, error.start), line_end(text, error.start))
     if mark:
