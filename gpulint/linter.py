@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import os
 import re
 import shlex
@@ -18,7 +19,7 @@ from gpulint.options import Options
 from gpulint.python.library import Library
 from gpulint.script import Script, read_script
 from gpulint.shell.text import Text, symbol_scope
-from gpulint.sites.loading import load_site, recognise
+from gpulint.sites.loading import likely_site, load_site, recognise
 from gpulint.sites.model import Site
 from gpulint.slurm.job import Job
 from gpulint.slurm.merging import outside_text
@@ -90,6 +91,7 @@ class Linter:
         self.library.trim()
         arguments = self._sbatch_args(source, comments)
 
+        @functools.cache
         def read_for(site: Site | None) -> Script:
             return read_script(source, site, self.version, arguments, is_markdown(source.path), self.library)
 
@@ -100,10 +102,10 @@ class Linter:
         if choice:
             yield read_for(choice[0]), choice[1]
             return
-        script = read_for(None)
-        recognised = {found[0]: found[1] for job in reversed(script.jobs) if (found := _recognise(job))}
+        jobs = read_for(likely_site(source.text)).jobs  # a right guess spares a second reading
+        recognised = {found[0]: found[1] for job in reversed(jobs) if (found := _recognise(job))}
         if not recognised:
-            yield script, ""
+            yield read_for(None), ""
         for site, name in recognised.items():
             script = read_for(site)
             if len(recognised) > 1:

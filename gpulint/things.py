@@ -20,7 +20,7 @@ class Record:
     """A typed bag of attributes. Real dataclasses cost a millisecond each to define, at every start."""
 
     def __init__(self, **fields: Any) -> None:
-        self.__dict__.update(fields)
+        self.__dict__ = fields
 
 
 class lazy(Generic[T]):  # noqa: N801

@@ -65,7 +65,7 @@ class Lexer:
         scanner, previous = self.scanner, ""
         while self._skip_blanks():
             start = scanner.position
-            if scanner.peek(2) == "((" and (arithmetic := scanner.arithmetic(2)):
+            if self.text.startswith("((", start, scanner.end) and (arithmetic := scanner.arithmetic(2)):
                 yield Token("ARITH_CMD", start, scanner.position, arithmetic)
             elif token := self._operator():
                 yield token
@@ -124,13 +124,15 @@ class Lexer:
             if not self._skip_blanks():
                 break
             start = scanner.position
+            if text[start] in "|;()\n":
+                break
             is_blank = name and text[start] == "<" and _BLANK.match(text, start, scanner.end)
             if not is_blank and (redirect := _REDIRECT.match(text, start, scanner.end)):
                 if words:
                     yield Token("WORD", words[0].start, words[-1].end, words)
                     words = []
                 yield from self._redirect(redirect)
-            elif text[start] in "|&;()\n":
+            elif text[start] == "&":
                 break
             elif (name is None or name.plain in _DECLARERS) and (assignment := self._assignment()):
                 if name is None:
@@ -149,6 +151,8 @@ class Lexer:
     def _word_with_blanks(self) -> Word:
         scanner = self.scanner
         word = scanner.word()
+        if not self.text.startswith("<", word.end):
+            return word
         parts = list(word.parts)
         while blank := _BLANK.match(self.text, scanner.position, scanner.end):
             self.blanks.append(blank.span())
@@ -253,7 +257,10 @@ class Lexer:
     def _skip_blanks(self) -> bool:
         """Pass blanks and a comment. False at the end of the text."""
         scanner = self.scanner
-        position = _BLANKS.match(self.text, scanner.position, scanner.end).end()  # type: ignore[union-attr]
+        position = scanner.position
+        if position < scanner.end and self.text[position] not in " \t\\#":
+            return True
+        position = _BLANKS.match(self.text, position, scanner.end).end()  # type: ignore[union-attr]
         if position < scanner.end and self.text[position] == "#":
             self.comments.add(position)
             position = self.text.find("\n", position, scanner.end)

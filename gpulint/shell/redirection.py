@@ -52,7 +52,7 @@ def write(shell: Shell, target: Text, output: Text, *, appends: bool) -> None:
     path = resolve(shell.folder, target.text)
     if appends:
         before = shell.variables.text(STDOUT + path)
-        if before and len(before.text) > 2**16:  # a log, not a job script
+        if before and len(before.text) > (2**16 if before.text.startswith("#") else 2**13):  # a log, not a script
             return
         output = Text.join("", (before or Text(symbol("...") + "\n", target.span), output), output.span)
     shell.write_file(path, output)

@@ -15,7 +15,7 @@ _UNQUOTED = re.compile(r"""[^ \t\n|&;()<>'"\\$`]+""")
 _DOUBLE_QUOTED = re.compile(r"""[^"\\$`]+""")
 _HEREDOC = re.compile(r"[^\\$`]+")
 _BRACKETED = re.compile(r"""[^()\[\]}'"\\$`]+""")
-_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*|[0-9@*#?$!-]")
+_PLAIN_PARAMETER = re.compile(r"[A-Za-z_][A-Za-z0-9_]*|[0-9@*#?$!-]|\{([A-Za-z_][A-Za-z0-9_]*+)\}")
 _BRACED_NAME = re.compile(r"([#!](?=[^}:=+?%/-]))?([A-Za-z_][A-Za-z0-9_]*|[0-9]+|[@*#?$!-])")
 _OPERATOR = re.compile(r":?[-=+?]|##?|%%?|/[/#%]?|\^\^?|,,?|[:@]")
 _ANSI_QUOTED = re.compile(r"\$'((?:[^'\\]++|\\.)*+)'", re.DOTALL)
@@ -35,7 +35,8 @@ class WordScanner:
         self.parse_commands = parse_commands
 
     def peek(self, length: int = 1) -> str:
-        return self.text[self.position : min(self.position + length, self.end)]
+        start, end = self.position, self.position + length
+        return self.text[start : end if end < self.end else self.end]  # noqa: FURB136 (min is slower, and this is hot)
 
     def word(self, *, is_regex: bool = False) -> Word:
         start = self.position
@@ -44,12 +45,14 @@ class WordScanner:
             return Word(start, end, (Literal(start, end, match[0], False),), match[0])
         parts: list[Part] = []
         while self.position < self.end:
-            if self._literal(_UNQUOTED, parts, quoted=False):
-                continue
             here = self.position
             character = self.text[here]
+            if character in " \t\n;":
+                break
             if character in "'\"\\$`":
                 self._special(parts, quoted=False)
+            elif self._literal(_UNQUOTED, parts, quoted=False):
+                continue
             elif self.peek(2) in ("<(", ">("):
                 body, self.position = self.parse_commands(here + 2, None)
                 parts.append(Substitution(here, self.position, body, True, is_file=True))
@@ -180,11 +183,10 @@ class WordScanner:
 
     def _dollar(self, parts: list[Part], quoted: bool) -> None:
         start = self.position
-        opener = self.peek(2)
-        if match := _NAME.match(self.text, start + 1, self.end):
+        if match := _PLAIN_PARAMETER.match(self.text, start + 1, self.end):
             self.position = match.end()
-            parts.append(Parameter(start, self.position, match[0], quoted))
-        elif opener == "${":
+            parts.append(Parameter(start, self.position, match[1] or match[0], quoted))
+        elif (opener := self.peek(2)) == "${":
             parts.append(self._braced(quoted))
         elif self.peek(3) == "$((" and (arithmetic := self.arithmetic(3)):
             parts.append(arithmetic)

@@ -43,6 +43,14 @@ def recognise(names: Iterable[tuple[str, str]]) -> tuple[Site, str] | None:
     return None
 
 
+def likely_site(text: str) -> Site | None:
+    """A built-in site whose names seem to be somewhere in the text."""
+    for site_name, own in _own_names().items():
+        if any(all(part in text for part in name.split("*")) for names in own.values() for name in names):
+            return built_in(site_name)
+    return None
+
+
 @functools.cache
 def _own_names() -> dict[str, dict[str, list[str]]]:
     return {name: _read(_locate(name, "", "")).get("recognise", {}) for name in built_in_names()}
