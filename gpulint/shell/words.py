@@ -36,7 +36,7 @@ class WordScanner:
 
     def peek(self, length: int = 1) -> str:
         start, end = self.position, self.position + length
-        return self.text[start : end if end < self.end else self.end]  # noqa: FURB136 (min is slower, and this is hot)
+        return self.text[start : end if end < self.end else self.end]  # min() is slower, and this is hot
 
     def word(self, *, is_regex: bool = False) -> Word:
         start = self.position
