@@ -111,7 +111,7 @@ class Configs:
 def _node(source: Source) -> Node | None:
     from gpulint.documents import read_toml_table, read_yaml
 
-    return read_toml_table(source, "tool", "gpulint") if source.path.endswith(".toml") else read_yaml(source)
+    return read_toml_table(source, "tool", "gpulint") if source.path.lower().endswith(".toml") else read_yaml(source)
 
 
 def _read(path: str) -> Config | None:
@@ -119,7 +119,7 @@ def _read(path: str) -> Config | None:
         node = _node(source)
         return node and config_format().read(node, "a config file")
 
-    is_toml = path.endswith(".toml")
+    is_toml = path.lower().endswith(".toml")
     if is_toml and b"gpulint" not in read_bytes(path, limits.YAML_BYTES).replace(b"\0", b""):
         return None
     data = read_cached("toml-config" if is_toml else "config", path, convert)

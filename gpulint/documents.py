@@ -67,7 +67,10 @@ def read_yaml(source: Source) -> Node:
             open_nodes[-1][1].append(node)
     except (YAMLError, AssertionError, ValueError) as error:
         if "\t" in source.text:  # YAML forbids indenting with tabs, but editors do it
-            return read_yaml(Source(path, source.text.expandtabs(2)))
+            try:
+                return read_yaml(Source(path, source.text.expandtabs(2)))
+            except GpulintError as second:
+                raise GpulintError(f"{second} (the file has tabs; indent with spaces)") from None
         raise _syntax_error(source, error) from None
     documents = open_nodes[0][1]
     if len(documents) > 1:
@@ -99,6 +102,8 @@ def _syntax_error(source: Source, error: Exception) -> GpulintError:
     mark = getattr(error, "problem_mark", None)
     line = mark.line + 1 if mark else source.position(min(getattr(error, "position", 0), len(source.text)))[0]
     cause = getattr(error, "problem", None) or str(error).splitlines()[0]
+    if (odd := source.text.find("\xa0")) >= 0:
+        cause += f" (line {source.position(odd)[0]} has a no-break space)"
     return GpulintError(f"{source.path}:{line}: not valid YAML: {cause}")
 
 

@@ -9,7 +9,7 @@ from collections.abc import Callable
 
 from gpulint.errors import GpulintError
 from gpulint.findings import FileResult, Fix
-from gpulint.source import Source, read_bytes
+from gpulint.source import Source, read_bytes, unix_lines
 
 _MOST_PASSES = 20  # a fix can uncover another fault, or overlap another fix
 
@@ -34,7 +34,7 @@ def encode(source: Source) -> bytes:
 
 
 def _apply(source: Source, fixes: list[Fix]) -> tuple[Source, int]:
-    newline = "\r\n" if source.raw.partition("\n")[0].endswith("\r") else "\n"
+    newline = "\r" if source.has_mac_lines else "\r\n" if source.raw.partition("\n")[0].endswith("\r") else "\n"
     changes: list[tuple[int, int, str]] = []
     conversions, applied = set(), 0
     for fix in fixes:
@@ -57,7 +57,7 @@ def _apply(source: Source, fixes: list[Fix]) -> tuple[Source, int]:
         parts += [source.raw[position:start], _in_own_bytes(text, source)]
         position = end
     raw = "".join([*parts, source.raw[position:]])
-    raw = re.sub(r"(?<!\r)\r++\n", "\n", raw) if "unix-lines" in conversions else raw
+    raw = unix_lines(raw) if "unix-lines" in conversions else raw
     encoding, mark = ("utf-8", b"") if "utf-8" in conversions else (source.encoding, source.mark)
     return Source(source.path, raw, encoding=encoding, mark=mark, is_file=source.is_file), applied
 

@@ -85,7 +85,8 @@ class Source:
         self.encoding = encoding
         self.mark = mark  # the byte-order mark
         self.is_file = is_file
-        text = re.sub(r"(?<!\r)\r++\n", "\n", raw) if "\r" in raw else raw
+        self.has_mac_lines = "\r" in raw and "\n" not in raw
+        text = unix_lines(raw)
         if not text.isascii():
             text = re.sub(f"[\udc80-\udcff{FIRST_SYMBOL}-\U0010ffff]", _readable, text)
         self.text = text.replace("\0", " ")
@@ -114,7 +115,7 @@ class Source:
 
     @lazy
     def raw_line_starts(self) -> list[int]:
-        return _line_starts(self.raw)
+        return self.line_starts if self.has_mac_lines else _line_starts(self.raw)
 
     def position(self, offset: int) -> tuple[int, int]:
         """Line and column, both from 1."""
@@ -127,6 +128,13 @@ class Source:
 
     def raw_offset(self, line: int, column: int) -> int:
         return self.raw_line_starts[line - 1] + column - 1
+
+
+def unix_lines(text: str) -> str:
+    """A lone CR ends a line only in a file with no LF, as the old Mac OS saved them."""
+    if "\r" not in text:
+        return text
+    return re.sub(r"(?<!\r)\r++\n", "\n", text) if "\n" in text else text.replace("\r", "\n")
 
 
 def line_start(text: str, offset: int) -> int:

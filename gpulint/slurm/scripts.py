@@ -73,6 +73,8 @@ def file_problems(origin: Origin) -> list[Problem]:
         if origin.mark or origin.encoding != "utf-8":
             name = "a byte-order mark" if origin.encoding == "utf-8" else origin.encoding.upper()[:6]
             problems.append(Problem(kind="byte-order-mark", span=Span(origin, 0, min(1, len(text))), value=name))
+        if origin.has_mac_lines:
+            problems.append(Problem(kind="mac-line-endings", span=first_line, is_refused=False))
         for kind, mark in (("dos-line-endings", "\r\n"), ("nul-byte", "\0")):
             if mark in origin.raw:
                 start = origin.line_starts[origin.raw.count("\n", 0, origin.raw.index(mark))]

@@ -19,6 +19,7 @@ SAVED = {
     "utf-16": (lambda text: text.encode("utf-16"), ["byte-order-mark 1:1"]),
     "utf-16 without mark": (lambda text: text.encode("utf-16-be"), ["byte-order-mark 1:1"]),
     "crlf": (lambda text: text.replace("\n", "\r\n").encode(), ["dos-line-endings 1:1"]),
+    "cr": (lambda text: text.replace("\n", "\r").encode(), ["dos-line-endings 1:1"]),
 }
 SCRAPS = [*"\n '\"`\\(){}[]<>|;=:,#1", "$(", "${", "$((", "if ", "sbatch ", "srun ", "--gres ", "-t ", "job", ".gpus"]
 ENDLESS = {
