@@ -5,43 +5,21 @@ from __future__ import annotations
 import re
 from typing import Annotated
 
-from gpulint.oci import documents
+from gpulint.oci.amounts import Amount, difference, read_amount
 from gpulint.oci.outputs import Outputs
 from gpulint.oci.usage import Usage
-from gpulint.shell.arithmetic import add, as_sum
 from gpulint.shell.commands import Command
-from gpulint.shell.text import Sum, Text, as_symbol, settled, show
+from gpulint.shell.text import Text, as_symbol, settled, show
 from gpulint.source import Source, Span
 from gpulint.tables import table
 from gpulint.things import Thing, fact
-from gpulint.values import Maybe, Unknown, parse_integer
+from gpulint.values import Maybe, Unknown
 
 SCALE_CONFIG = "--gpu-memory-cluster-scale-config"
-_COUNTS = {
-    "size": "current",
-    "available-host-count": "available",
-    "total-host-count": "total",
-    "healthy-host-count": "total",
-}
-
-
-class Amount(Thing):
-    """A number of hosts: a constant, plus multiples of counts that earlier calls printed."""
-
-    text: Annotated[str, "The amount as the script has it."]
-    constant: Annotated[int, "The constant part."]
-    current: Annotated[float, "How many times a cluster's current size is in it."] = 0
-    available: Annotated[float, "How many times a fabric's available-host-count is."] = 0
-    total: Annotated[float, "How many times its total or healthy count is."] = 0
-    other: Annotated[float, "How many times other unknowns are, added up."] = 0
-    is_constant: Annotated[bool, "It has no unknown part."]
-    default: Annotated[int | None, "What it is when the variable that gives it is not set."] = None
-    read_at: int = 0  # the number of the last command whose output is in it
-    sum: Sum
-    span: Span
-
-    def __str__(self) -> str:
-        return self.text
+_SHAPE_MEMBER = re.compile(r"""["']shape["']\s*:\s*["']([^"']*)""")
+# Tests of a shape's name whose outcome the evaluator does not know.
+_PATTERN_TEST = re.compile(r"(?i)(?:=~|\bgrep( -\w+)* -\w*q).{0,80}GB")
+_ANY_TEST = re.compile(r"(?i)(?:[=!]=| = ).{0,40}GB|GB[^\s()}]{0,40}\)")
 
 
 class Identifier(Thing):
@@ -68,6 +46,9 @@ class Call(Thing):
     outputs: Outputs
     creation: Annotated[Call | None, "For an update, the call that created the cluster."] = None
     previous: Annotated[Call | None, "For an update, the last call that set the same cluster's size."] = None
+    configured: Call | None = None  # for an update, the last call that gave the same cluster a scale config
+    heeds_target: Annotated[bool, "The script has read a cluster's targetSize by now, so may stay within it."] = False
+    is_fallback: Annotated[bool, "For an update, it may be a further try after `previous` failed."] = False
     terminated: Annotated[int, "For an update, how many instances were terminated since `previous`."] = 0
     neighbours: Annotated[list[Call], "For a create, the earlier clusters that still stand on its fabric."]
     shares_fabric: Annotated[bool, "For a create, another cluster stands on its fabric, earlier or later."] = False
@@ -119,7 +100,7 @@ class Call(Thing):
     def amount(self) -> Maybe[Amount]:
         """--size, with where it comes from."""
         text = self.usage.options.get("--size")
-        return self._amount(text.text, text.place) if text else self._if_open("--size")
+        return read_amount(text, self.outputs) if text else self._if_open("--size")
 
     @fact
     def target(self) -> Maybe[Amount]:
@@ -130,25 +111,26 @@ class Call(Thing):
         if "target-size" not in config:
             has_stray_key = any(problem.kind == "oci-forwarded-key" for problem in self.usage.problems)
             return Unknown("the scale config has a misspelt key") if has_stray_key else None
-        return self._amount(str(config["target-size"]), text.place)
+        _, written = self.usage.member(SCALE_CONFIG, "target-size")
+        return read_amount(Text(str(config["target-size"]), written.place), self.outputs)
 
     @fact
     def ceiling(self) -> Maybe[Amount]:
         """What the NVLink partition is sized for: the creation's targetSize if it has one, else its size."""
         creation = self if self.verb == "create" else self.creation
         if creation is None:
-            return self.target or (self.previous.ceiling if self.previous else None)
+            return self.target or (self.configured.ceiling if self.configured else None)
         return creation.target or creation.amount
 
     @fact
     def above_ceiling(self) -> Maybe[int]:
         """How far --size is above `ceiling`. 1 or -1 if only the direction is known."""
-        return _difference(self.amount, self.ceiling)
+        return difference(self.amount, self.ceiling)
 
     @fact
     def growth(self) -> Maybe[int]:
         """How far --size is above that of `previous`. 1 or -1 if only the direction is known."""
-        return _difference(self.amount, self.previous.amount if self.previous else None)
+        return difference(self.amount, self.previous.amount if self.previous else None)
 
     @fact
     def reads_spare_hosts(self) -> bool:
@@ -165,24 +147,32 @@ class Call(Thing):
             return Unknown("the scale config cannot be read")
         if config and "is-downsize-enabled" in config:
             return config["is-downsize-enabled"] not in (False, "false")
-        return self.previous.may_downsize if self.previous else False
+        return self.configured.may_downsize if self.configured else False
 
     @fact
     def fabric_shape(self) -> str | None:
         """The shape that it launches, if that runs only on a GPU memory fabric."""
-        options, text = self.usage.options, ""
-        if self.name == "compute instance launch" and "--shape" in options:
-            text = f'"{options["--shape"].text}"'
-        elif self.verb == "launch-compute-instance" and "--instance-configuration-id" in options:
-            if "--launch-details" in options:
-                text = documents.content(options["--launch-details"], self.command, self.usage.files) or "shape"
-            origin = self.outputs.trace(options["--instance-configuration-id"].text)
-            if origin and "shape" not in text:
-                details = Usage(origin.command, self.usage.files).options.get("--instance-details")
-                text = (details and documents.content(details, origin.command, self.usage.files)) or ""
-        return next(
-            (shape for shape in table("oci")["fabric-shapes"] if re.search(f"[\"']{re.escape(shape)}[\"']", text)), None
-        )
+        if not (self.verb.startswith("launch") or self.name == "compute-management instance-pool create"):
+            return None
+        name: str | None = None
+        if shape := self.usage.options.get("--shape"):
+            script, default = self.usage.store.files.script.text, _default(shape.text)
+            is_guarded = _PATTERN_TEST.search(script) or (default and _ANY_TEST.search(script))
+            name = (default or shape.text) if not is_guarded or shape.text in self.command.span.text else None
+        elif match := _SHAPE_MEMBER.search(self._launch_details()):
+            name = match[1]
+        return name if name in table("oci")["fabric-shapes"] else None
+
+    def _launch_details(self) -> str:
+        """The JSON that names the shape: the call's own, or else that of its instance configuration."""
+        own = self.usage.content("--launch-details")
+        if "--launch-details" in self.usage.options and (own is None or not own.text.lstrip().startswith("{")):
+            return ""
+        if own and "shape" in own.text:
+            return own.text
+        origin = self.outputs.trace(self.identity("--instance-configuration-id") or "")
+        details = Usage(origin.command, self.usage.store).content("--instance-details") if origin else None
+        return details.text if details else ""
 
     @fact
     def identifiers(self) -> list[Identifier]:
@@ -207,17 +197,21 @@ class Call(Thing):
 
     def _identifier(self, option: str, text: Text, takes: list[str]) -> Identifier:
         names, output = table("oci"), self.outputs.trace(text.text)
-        written = re.match(r"ocid1\.([a-z0-9]+)\.", text.text)
+        written = re.match(r"ocid1\.([a-z0-9]+)\.", _default(text.text) or text.text)
         kind = written[1] if written else None
         if output and output.value.depth == 1 and output.value.field != "compartment-id":
-            group = Usage(output.command, self.usage.files).names[1].text
             kind = (
-                names["ocid-groups"].get(group)
+                names["ocid-groups"].get(output.group)
                 if output.value.field == "id"
                 else names["ocid-options"].get(output.value.field, [None])[0]
             )
-        # eval and xargs take the quotes off.
-        is_direct = isinstance(self.command.span.origin, Source) and self.command.context.parent is None
+        # eval, xargs and a JSON document each take the quotes off.
+        wrappers = list(self.command.parents())
+        is_direct = (
+            isinstance([self.command, *wrappers][-1].span.origin, Source)
+            and option not in self.usage.from_json
+            and all(parent.name in names["plain-wrappers"] for parent in wrappers)
+        )
         return Identifier(
             call=self,
             option=option,
@@ -231,22 +225,6 @@ class Call(Thing):
     def _if_open(self, option: str) -> Unknown | None:
         return Unknown(f"{option} may be given where gpulint cannot see") if self.usage.is_open else None
 
-    def _amount(self, text: str, span: Span) -> Amount | Unknown:
-        total = as_sum(text)
-        if total is None:
-            return Unknown(f"`{show(text)[:40]}` is not a number")
-        found = as_symbol(text)
-        amount = Amount(
-            text=show(text), constant=int(total.constant), is_constant=not total.terms, sum=total, span=span
-        )
-        amount.default = parse_integer(found.default.text) if found and found.default else None
-        for term, weight in total.terms.items():
-            output = self.outputs.trace(term)
-            role = _COUNTS.get(output.value.field, "other") if output and output.value.shape == "number" else "other"
-            setattr(amount, role, getattr(amount, role) + weight)
-            amount.read_at = max(amount.read_at, output.command.number if output else 0)
-        return amount
-
     @fact
     def sign(self) -> str:
         """`+` or `-` if --size is written with one."""
@@ -254,19 +232,7 @@ class Call(Thing):
         return first if first in ("+", "-") else ""
 
 
-def _difference(first: Maybe[Amount], second: Maybe[Amount]) -> Maybe[int]:
-    if not isinstance(first, Amount) or not isinstance(second, Amount):
-        return (
-            None
-            if first is None or second is None
-            else first
-            if isinstance(first, Unknown)
-            else Unknown("the earlier size is not known")
-        )
-    difference = add(first.sum, second.sum, -1)
-    if not difference.terms:
-        return int(difference.constant)
-    weights = [*difference.terms.values(), *filter(None, [difference.constant])]
-    if len({weight > 0 for weight in weights}) == 1 and first.sum.terms and second.sum.terms:
-        return 1 if weights[0] > 0 else -1
-    return Unknown(f"{first} and {second} cannot be compared")
+def _default(text: str) -> str | None:
+    """What `${NAME:-default}` is when the environment does not set it."""
+    found = as_symbol(text)
+    return found.default.text if found and found.default else None

@@ -6,10 +6,12 @@ import json
 import re
 from typing import Any
 
+from gpulint.oci import jq
 from gpulint.shell.commands import Command
 from gpulint.shell.files import Files, resolve
-from gpulint.shell.text import Text, is_known
+from gpulint.shell.text import Text, as_symbol, is_known
 from gpulint.source import FIRST_SYMBOL
+from gpulint.tables import table
 
 _TOKEN = re.compile(rf'"(?:[^"\\]|\\.)*+"|([{FIRST_SYMBOL}-\U0010ffff]+)')
 
@@ -22,17 +24,47 @@ def camel(key: str) -> str:
     return re.sub(r"-(.)", lambda match: match[1].upper(), key)
 
 
-def content(text: Text, command: Command, files: Files) -> str | None:
-    if not text.text.lower().startswith("file://"):
-        return text.text
-    path = resolve(command.folder, text.text[len("file://") :])
-    origin = command.variables.written_at(command.time, path) or files.read(path, 2**20)
-    return origin.text if origin else None
+class Documents:
+    """Give it a script's commands in order, then ask what a file held when a call read it."""
+
+    def __init__(self, files: Files) -> None:
+        self.files = files
+        self._rewritten_at: dict[str, int] = {}
+
+    def add(self, command: Command) -> None:
+        if (
+            not command.is_followed
+            and command.name not in table("oci")["file-readers"]
+            and "json.tool" not in command.text
+        ):
+            for word in command.words[1:]:
+                if word.text.endswith(".json"):
+                    self._rewritten_at.setdefault(resolve(command.folder, word.text), command.number)
+
+    def file(self, name: str, command: Command) -> Text | None:
+        path = resolve(command.folder, name)
+        if self._rewritten_at.get(path, command.number) < command.number:
+            return None
+        if written := command.variables.written_at(command.time, path):
+            return written
+        source = self.files.read(path, 2**20)
+        return Text(source.text, source.locate(0, len(source.text))) if source else None
+
+    def content(self, text: Text, command: Command) -> Text | None:
+        is_file = text.text.lower().startswith("file://")
+        found = self.file(text.text[len("file://") :], command) if is_file else text
+        unknown = as_symbol(found.text.strip()) if found else None
+        return jq.built_json(unknown.command) if unknown and unknown.command and unknown.command.name == "jq" else found
 
 
-def read(text: Text, command: Command, files: Files) -> Any:
-    found = content(text, command, files)
-    return None if found is None else parse(found)
+def locate(document: Text, key: str) -> tuple[Text, Text]:
+    """A key as it is spelt, and the start of its value. The whole document stands in if the key is there twice."""
+    spellings = "[-_]?".join(map(re.escape, key.split("-")))
+    pattern = rf"""(?i)["']({spellings})["']\s*:\s*("[^"]*"|[^\s,}}]+)"""
+    found = list(re.finditer(pattern, document.text))
+    if len(found) != 1:
+        return Text(camel(key), document.place), document
+    return document.slice(*found[0].span(1)), document.slice(*found[0].span(2))
 
 
 def parse(text: str) -> Any:

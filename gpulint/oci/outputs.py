@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from gpulint.oci import paths
+from gpulint.oci import jq, paths
 from gpulint.oci.usage import Usage, cli_table
 from gpulint.problems import Problem
 from gpulint.shell.commands import Command
@@ -15,12 +14,12 @@ from gpulint.shell.text import Text, as_symbol, show
 from gpulint.tables import table
 
 _ENVELOPE = ("etag", "opc-next-page", "opc-work-request-id", "opc-request-id", "opc-total-items")
-_JQ_OPERANDS = {"--arg": 2, "--argjson": 2, "--slurpfile": 2, "--rawfile": 2, "--indent": 1}
 
 
 class Output(NamedTuple):
     command: Command  # the oci call
     value: paths.Value
+    group: str
     is_quoted: bool  # a string that still has its JSON quotes
 
 
@@ -30,25 +29,23 @@ class Outputs:
     def __init__(self) -> None:
         self.printed: dict[Command, Output] = {}
         self.problems: list[Problem] = []
+        self.has_read_target = False  # the script has looked at a cluster's targetSize
 
     def add_call(self, command: Command, usage: Usage) -> None:
-        model = usage.spec.get("prints") if usage.spec and usage.runs else None
-        waits = usage.options.get("--wait-for-state")
-        if model is None or (
-            waits and waits.text.upper() in ("SUCCEEDED", "FAILED")
-        ):  # then it prints the work request
+        if (shape := _printed_shape(usage)) is None:
             return
-        value = paths.Value({"data": cli_table()["shapes"][model], **dict.fromkeys(_ENVELOPE, "string")})
+        self.has_read_target |= "target-size" in command.text
+        value = paths.Value({"data": shape, **dict.fromkeys(_ENVELOPE, "string")})
         if query := usage.options.get("--query"):
             value = self._follow(query, "--query", lambda: paths.follow_query(value, query.text))
         output = usage.options.get("--output")
         if output is None or output.text == "json":
-            is_raw = "--raw-output" in usage.options or usage.is_open
-            self.printed[command] = Output(command, value, value.shape == "string" and not is_raw)
+            is_raw = "--raw-output" in usage.options or usage.is_open or usage.has_unseen_globals
+            self.printed[command] = Output(command, value, usage.names[1].text, value.shape == "string" and not is_raw)
 
     def add_filter(self, command: Command) -> None:
         names = table("oci")
-        flags, operands = _jq_arguments(command) if command.name == "jq" else ([], [])
+        flags, operands, _ = jq.read_invocation(command) if command.name == "jq" else jq.Invocation("", [], {})
         stdin = (
             command.variables.written_at(command.time, resolve(command.folder, operands[1].text))
             if operands[1:]
@@ -57,12 +54,10 @@ class Outputs:
         before = self.trace(stdin.text) if stdin else None
         if before is None:
             return
-        if operands and not any(
-            re.fullmatch(r"-\w*[snRf]\w*|--(slurp|null-input|raw-input|from-file)", flag) for flag in flags
-        ):
-            value = self._follow(operands[0], "jq", lambda: paths.follow_jq(before.value, operands[0].text))
-            is_raw = any(re.fullmatch(r"-[a-zA-Z]*[rj][a-zA-Z]*|--(raw|join)-output0?", flag) for flag in flags)
-            self.printed[command] = Output(before.command, value, value.shape == "string" and not is_raw)
+        self.has_read_target |= "target-size" in command.text
+        if operands and not set(flags) & set("snRf"):
+            value = self._follow(operands[0], "jq", lambda: jq.follow(before.value, operands[0].text))
+            self.printed[command] = before._replace(value=value, is_quoted=value.shape == "string" and "r" not in flags)
         elif command.name in names["keeping-filters"] + names["unquoting-filters"] and not isinstance(
             before.value.shape, dict
         ):
@@ -80,7 +75,10 @@ class Outputs:
             outputs = [self.trace(choice, depth + 1) for choice in found.choices]
             first = outputs[0]
             agree = first and all(
-                other and other.value == first.value and other.command.words[1:3] == first.command.words[1:3]
+                other
+                and other.value == first.value
+                and other.group == first.group
+                and other.is_quoted == first.is_quoted
                 for other in outputs
             )
             return first if agree else None
@@ -104,14 +102,14 @@ class Outputs:
             return paths.UNKNOWN
 
 
-def _jq_arguments(command: Command) -> tuple[list[str], list[Text]]:
-    flags, operands, skipped = [], [], 0
-    for word in command.words[1:]:
-        if skipped:
-            skipped -= 1
-        elif word.text.startswith("-"):
-            flags.append(word.text)
-            skipped = _JQ_OPERANDS.get(word.text, 0)
-        else:
-            operands.append(word)
-    return flags, operands
+def _printed_shape(usage: Usage) -> object:
+    waits = usage.options.get("--wait-for-state")
+    if waits and waits.text.upper() in ("SUCCEEDED", "FAILED"):  # then it prints the work request
+        return None
+    if usage.spec:
+        return cli_table()["shapes"].get(usage.spec.get("prints"))
+    # Of other services only the id is known, so no path into their output is ever called wrong.
+    resource = {"id": "string", paths.OTHER_KEYS: "any"}
+    if usage.path == "iam compartment list" and "--include-root" not in usage.command.text:
+        return [resource]
+    return resource if usage.path == "iam compartment create" else None

@@ -11,7 +11,6 @@ from typing import Any
 from gpulint.oci import documents
 from gpulint.problems import PLACEHOLDER, Problem
 from gpulint.shell.commands import Command
-from gpulint.shell.files import Files, resolve
 from gpulint.shell.text import Text, is_known, show
 from gpulint.spelling import nearest
 from gpulint.tables import RULES_FOLDER
@@ -19,6 +18,7 @@ from gpulint.tables import RULES_FOLDER
 _ONLY_DESCRIBES = frozenset(
     ("--help", "--generate-full-command-json-input", "--generate-param-json-input", "--version")
 )
+_COMMENT_KEY = re.compile(r"[-#/$]|comments?$")  # JSON has no comments, so `_comment` and the like stand in
 
 
 @functools.cache
@@ -35,14 +35,30 @@ def _options_of(path: str) -> dict[str, tuple[str, dict[str, Any]]]:
     return {spelling: (name, entry) for name, entry in entries.items() for spelling in entry["names"]}
 
 
+def _as_argument(value: Any, entry: dict[str, Any], place: Text) -> Text | None:
+    """A value from --from-json as it would stand on the command line."""
+    if isinstance(value, list) and entry["type"] != "json":  # an option that may be repeated
+        value = value[0] if value else None
+    if value is None or (value is False and entry["type"] == "flag"):
+        return None
+    return Text(value if isinstance(value, str) else json.dumps(value, ensure_ascii=False), place.place)
+
+
+def _is_template(word: str) -> bool:
+    return word.startswith("%{") or PLACEHOLDER.search(word) is not None  # `%{ if ... }` is Terraform's
+
+
 class Usage:
-    def __init__(self, command: Command, files: Files) -> None:
+    def __init__(self, command: Command, store: documents.Documents) -> None:
         self.command = command
-        self.files = files
+        self.store = store
         self.names: list[Text] = []
         self.options: dict[str, Text] = {}  # a flag has its own word
+        self.from_json: set[str] = set()  # the options that --from-json gave
+        self.defaults: dict[str, Text] = {}
         self.problems: list[Problem] = []
         self.is_open = False  # more options may be given where gpulint cannot see
+        self.has_unseen_globals = False  # an unknown word before the verb, where only global options can stand
         self._read_words()
         self.spec: dict[str, Any] | None = cli_table()["commands"].get(self.path)
         self.runs = not self.options.keys() & _ONLY_DESCRIBES
@@ -60,10 +76,24 @@ class Usage:
     def path(self) -> str:
         return " ".join(name.text for name in self.names[:3])
 
+    def content(self, option: str) -> Text | None:
+        """A JSON option's text, wherever it is kept."""
+        return self.store.content(self.options[option], self.command) if option in self.options else None
+
     def document(self, option: str) -> dict[str, Any] | None:
         """A JSON option's object, with its keys in kebab case."""
-        value = documents.read(self.options[option], self.command, self.files) if option in self.options else None
+        content = self.content(option)
+        value = documents.parse(content.text) if content else None
         return {documents.kebab(key): item for key, item in value.items()} if isinstance(value, dict) else None
+
+    def member(self, option: str, key: str) -> tuple[Text, Text]:
+        """Where a key of `document` and its value are written."""
+        content = self.content(option)
+        assert content
+        name, value = documents.locate(content, key)
+        # A finding sits in the checked script, so a place in a file is reached by way of the option.
+        via = None if content is self.options[option] else self.options[option].place
+        return Text(name.text, name.place._replace(via=via)), Text(value.text, value.place._replace(via=via))
 
     def _note(self, kind: str, text: Text, **details: Any) -> None:
         self.problems.append(Problem(kind=kind, span=text.place, version=cli_table()["version"], **details))
@@ -73,8 +103,9 @@ class Usage:
         for word in words:
             flag, equals, _ = word.text.partition("=")
             is_covered = self.path in cli_table()["commands"]
-            if not is_known(flag if flag.startswith("-") else flag[:1]) or (is_covered and PLACEHOLDER.search(flag)):
-                self.is_open = True
+            if not is_known(flag if flag.startswith("-") else flag[:1]) or (is_covered and _is_template(flag)):
+                self.is_open |= is_covered
+                self.has_unseen_globals |= not is_covered
                 self.names += [] if is_covered or word.splits else [word]
             elif not flag.startswith("-"):
                 if is_covered and not self.is_open:
@@ -117,13 +148,10 @@ class Usage:
         group = self.names[1].text
         is_covered = any(path.startswith(f"{self.names[0].text} {group} ") for path in cli_table()["commands"])
         if group not in groups:
-            self._note(
-                "oci-unknown-command",
-                self.names[1],
-                value=group,
-                detail=self.names[0].text,
-                suggestion=nearest(group, groups),
-            )
+            service = self.names[0].text
+            homes = [f"oci {other} {group}" for other, names in cli_table()["groups"].items() if group in names]
+            meant = homes[0] if homes else nearest(group, groups)
+            self._note("oci-unknown-command", self.names[1], value=group, detail=service, suggestion=meant)
         elif is_covered and self.names[2:] and (verb := self.names[2].text) not in groups[group]:
             detail = f"{self.names[0].text} {group}"
             self._note(
@@ -133,42 +161,38 @@ class Usage:
     def _read_defaults(self) -> bool:
         """Take options from an rc file that the script names. True if it may also define aliases."""
         named = self.options.get("--cli-rc-file") or self.command.variable("OCI_CLI_RC_FILE")
-        source = named and self.files.read(resolve(self.command.folder, named.text), 2**18)
-        if source is None:
-            is_unseen = named is not None or "oci_cli_rc" in self.files.script.text
+        source = named and self.store.file(named.text, self.command)
+        if source is None or not is_known(source.text[:1]):
+            is_unseen = named is not None or "oci_cli_rc" in self.store.files.script.text
             self.is_open = self.is_open or is_unseen
             return named is not None
-        profile = self.options["--profile"].text if "--profile" in self.options else "DEFAULT"
+        chosen = self.options.get("--profile") or self.command.variable("OCI_CLI_PROFILE")
+        profile = chosen.text if chosen else "DEFAULT"
         self.is_open = self.is_open or not is_known(profile) or "OCI_CLI_SETTINGS" in source.text
         scope, section, defaults = self.path.replace(" ", ".") + ".", "", {}
         for match in re.finditer(r"(?m)^\[(.*)\]|^(?:([\w.-]+)\.)?([\w-]+)[ \t]*[=:][ \t]*(\S.*?)[ \t]*$", source.text):
             section = match[1] or section
             if match[3] and section in ("DEFAULT", profile) and (not match[2] or scope.startswith(match[2] + ".")):
-                defaults[f"--{match[3]}", (section != "DEFAULT", len(match[2] or ""))] = Text(
-                    match[4], source.locate(*match.span(4))
-                )
+                defaults[f"--{match[3]}", (section != "DEFAULT", len(match[2] or ""))] = source.slice(*match.span(4))
         self.defaults = {name: text for (name, _), text in sorted(defaults.items(), key=lambda item: item[0][1])}
         return "_ALIASES" in source.text
-
-    defaults: dict[str, Text] = {}  # noqa: RUF012
 
     def _read_json_input(self, entries: dict[str, Any]) -> None:
         text = self.options.get("--from-json")
         given = self.document("--from-json")
         self.is_open = self.is_open or (text is not None and given is None)
         for key, value in (given or {}).items():
-            assert text is not None
+            spelling, place = self.member("--from-json", key)
             if f"--{key}" in _options_of(self.path):
-                written = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-                self.options.setdefault(_options_of(self.path)[f"--{key}"][0], Text(written, text.place))
-            elif is_known(key):
+                name, entry = _options_of(self.path)[f"--{key}"]
+                if name not in self.options and (written := _as_argument(value, entry, place)):
+                    self.options[name] = written
+                    self.from_json.add(name)
+            elif is_known(key) and not _COMMENT_KEY.match(key):
                 meant = nearest(f"--{key}", entries, 0.7)
+                suggestion = meant and documents.camel(meant[2:])
                 self._note(
-                    "oci-dropped-key",
-                    text,
-                    option="--from-json",
-                    value=key,
-                    suggestion=meant and documents.camel(meant[2:]),
+                    "oci-dropped-key", spelling, option="--from-json", value=spelling.text, suggestion=suggestion
                 )
                 self.is_open = self.is_open or meant is not None
         self.options = {name: text for name, text in self.defaults.items() if name in entries} | self.options
@@ -185,20 +209,12 @@ class Usage:
             ):
                 self._note("placeholder", text.slice(*match.span()), value=show(match[0]))
             elif "keys" in entry and (given := self.document(name)) is not None:
-                for key in given.keys() - map(documents.kebab, entry["keys"]):
-                    if is_known(key):
-                        self._note(
-                            "oci-forwarded-key",
-                            text,
-                            option=name,
-                            value=documents.camel(key),
-                            suggestion=nearest(documents.camel(key), entry["keys"]),
-                        )
+                self._check_keys(name, given, entry["keys"])
             elif (
                 not value
                 or not is_known(value)
                 or value.startswith("--")
-                or (PLACEHOLDER.search(value) and "{" not in value)
+                or PLACEHOLDER.search(value.replace("{}", ""))
             ):
                 continue
             elif kind == "int" and not re.fullmatch(r"\s*[+-]?\d+(_\d+)*\s*", value):
@@ -215,15 +231,23 @@ class Usage:
             ):
                 self._note("oci-invalid-value", text, option=name, value=value[:60], detail="JSON, or file://PATH")
         if self.options.keys() >= {"--all", "--limit"}:
-            self._note(
-                "oci-invalid-value",
-                self.options["--limit"],
-                option="--limit",
-                value=show(self.options["--limit"].text),
-                detail="no value together with --all",
-            )
+            self._note("oci-exclusive-options", self.options["--limit"], option="--limit", detail="--all")
+
+    def _check_keys(self, option: str, given: dict[str, Any], keys: list[str]) -> None:
+        for key in given:
+            if is_known(key) and key not in map(documents.kebab, keys) and not _COMMENT_KEY.match(key):
+                spelling, _ = self.member(option, key)
+                meant = nearest(documents.camel(key), keys)
+                self._note(
+                    "oci-forwarded-key",
+                    spelling,
+                    option=option,
+                    value=spelling.text,
+                    suggestion=meant,
+                    detail=", ".join(keys),
+                )
 
     def _check_required(self, entries: dict[str, Any]) -> None:
         missing = [name for name, entry in entries.items() if entry.get("required") and name not in self.options]
-        if missing and not self.is_open:
+        if missing and not self.is_open and not self.has_unseen_globals:  # those may name an rc file
             self._note("oci-missing-option", self.names[2], option=", ".join(missing))

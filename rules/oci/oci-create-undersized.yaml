@@ -10,11 +10,13 @@ at: ceiling
 help: use the fabric's available-host-count as the size, or set targetSize to the largest size ever wanted
 cases:
   - when: [ceiling.is_constant, ceiling.constant < call.hosts_per_fabric]
-    message: "the NVLink partition is sized for good for {ceiling} of a fabric's {call.hosts_per_fabric} hosts"
+    message: "this fixes the NVLink partition at {ceiling.constant} of a fabric's {call.hosts_per_fabric} hosts; it cannot grow later"
   - when: ceiling.default < call.hosts_per_fabric
-    message: "by default the NVLink partition is sized for good for {ceiling.default} of a fabric's {call.hosts_per_fabric} hosts"
-  - when: [not ceiling.other, 0 < ceiling.available + ceiling.total < 1 or ceiling.available == 1 and ceiling.constant < 0]
-    message: the NVLink partition is sized for good for only some of the available hosts
+    message: "by default this fixes the NVLink partition at {ceiling.default} of a fabric's {call.hosts_per_fabric} hosts; it cannot grow later"
+  - when: ceiling.most < call.hosts_per_fabric
+    message: "this fixes the NVLink partition at no more than {ceiling.most} of a fabric's {call.hosts_per_fabric} hosts; it cannot grow later"
+  - when: [not ceiling.other and not ceiling.current, 0 < ceiling.available + ceiling.total < 1 or ceiling.available == 1 and ceiling.constant < 0]
+    message: this fixes the NVLink partition at only some of the available hosts; it cannot grow later
 examples:
   - bad: oci compute compute-gpu-memory-cluster create --gpu-memory-fabric-id "$FABRIC" --size 4
   - good: oci compute compute-gpu-memory-cluster create --gpu-memory-fabric-id "$FABRIC" --size 18

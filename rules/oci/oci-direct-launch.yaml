@@ -2,6 +2,7 @@ id: oci-direct-launch
 severity: error
 effect: rejected
 summary: An instance of a GB200 or GB300 shape is launched directly.
+details: That includes launching, or making an instance pool, from an instance configuration that holds such a shape.
 for: {call: calls}
 when: call.fabric_shape
 at: "call.places['shape'] or call"

@@ -17,13 +17,23 @@ cases:
   - when: call.above_ceiling > 0
     also: {sized here: call.ceiling}
     message: "this grows the cluster to {amount}, but its NVLink partition stays sized for {call.ceiling}"
-  - when: [call.previous.verb == 'update', call.growth > call.terminated, not known(call.above_ceiling) <= 0, not call.creation.target]
+  - when:
+      - amount.available + amount.total == 1 and not amount.current and not amount.other and not amount.constant
+      - call.ceiling.is_constant and call.ceiling.constant < call.hosts_per_fabric
+    also: {sized here: call.ceiling}
+    message: "this grows the cluster to the fabric's size, but its NVLink partition stays sized for {call.ceiling}"
+  - when:
+      - call.previous.verb == 'update' and call.growth > call.terminated
+      - not known(call.above_ceiling) <= 0
+      - not call.creation.target and not call.heeds_target
     also: {the step before: call.previous.amount}
     message: "this grows the cluster in steps, but its NVLink partition stays sized as it was created"
   - when:
       - amount.current > 1 or amount.current == 1 and (amount.constant > call.terminated or amount.other > 0 and not call.terminated)
-      - not amount.available and not amount.total
-      - not call.creation.target and not call.target
+      - not amount.available and not amount.total and not amount.may_hide_count
+      - not call.creation.target and not call.heeds_target
+      - call.creation or not call.ceiling
+      - not call.target and not known(call.creation.size) >= call.hosts_per_fabric
     message: "this adds to the cluster's current size, but its NVLink partition stays sized as it was created"
 examples:
   - bad: |

@@ -10,6 +10,9 @@ cases:
   - when: problem.kind == 'oci-missing-value'
     message: "{problem.option} has no value, so the CLI refuses the call"
     help: "write {problem.option} VALUE"
+  - when: problem.kind == 'oci-exclusive-options'
+    message: "the CLI refuses {problem.option} together with {problem.detail}"
+    help: remove one of the two
 examples:
   - bad: oci compute compute-gpu-memory-cluster update --size all
   - good: oci compute compute-gpu-memory-cluster update --wait-for-state active

@@ -7,7 +7,12 @@ for: {call: calls}
 let: {amount: call.amount}
 when:
   - call.group == 'compute-gpu-memory-cluster' and call.verb == 'update'
-  - call.growth + call.terminated < 0 or amount.current == 1 and amount.constant + call.terminated < 0 and not amount.available or 0 < amount.current < 1
+  - >-
+    call.size == 0
+    or call.growth + call.terminated < 0 and not call.is_fallback
+    or 0 < amount.current < 1
+    or amount.current == 1 and not amount.available and not amount.total and amount.other <= 0
+    and (amount.constant + call.terminated < 0 or amount.other < 0 and amount.constant <= 0 and not call.terminated)
   - not call.may_downsize
 at: call.size
 also: {the size before: call.previous.amount}

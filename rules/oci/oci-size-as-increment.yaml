@@ -9,7 +9,7 @@ at: call.size
 help: give the total number of hosts that the cluster should have
 cases:
   - when: call.sign
-    message: "--size is a total, not a change: the CLI sends this as plain {amount.constant if known(amount.is_constant) else None}"
+    message: "--size is a total, not a change: {'the CLI drops the plus sign' if call.sign == '+' else 'a minus sign removes no hosts'}"
   - when: amount.current < 0
     message: this is the number of hosts that are missing, but --size is the total
   - when: [amount.available > 0, not amount.current and not amount.other and not amount.constant, call.reads_spare_hosts]

@@ -14,6 +14,19 @@ cases:
   - when: [known(call.target.is_constant), call.target.constant > call.hosts_per_fabric, not known(call.size) > call.hosts_per_fabric]
     at: call.target
     message: "a fabric has at most {call.hosts_per_fabric} hosts, but targetSize is {call.target}"
+  - when: known(call.amount.default) > call.hosts_per_fabric
+    at: call.size
+    message: "a fabric has at most {call.hosts_per_fabric} hosts, but by default this asks for {call.amount.default}"
+  - when: [call.verb == 'create', known(call.amount.available + call.amount.total) > 1, not call.amount.other]
+    at: call.size
+    message: this asks for more hosts than the fabric's own count
+  - when:
+      - known(call.amount.available) == 1 and not call.amount.other and not call.amount.constant
+      - any(known(other.amount.read_at) == call.amount.read_at and other.amount.text == call.amount.text for other in call.neighbours)
+    at: call.size
+    also: {on the same fabric: first(call.neighbours)}
+    message: an earlier cluster on this fabric already takes all of these hosts
+    help: share available-host-count out between the clusters
   - when: [call.neighbours, total > call.hosts_per_fabric]
     at: call.size
     also: {on the same fabric: first(call.neighbours).amount}

@@ -19,6 +19,7 @@ ocid-options:
 
 # The type of the `id` that each group's commands print.
 ocid-groups:
+  compartment: compartment
   compute-cluster: computecluster
   compute-gpu-memory-cluster: computegpumemorycluster
   compute-gpu-memory-cluster-instance-summary: instance
@@ -33,3 +34,9 @@ ocid-groups:
 # Filters that pass a value on, and those that also take its JSON quotes off.
 keeping-filters: [head, tail, sort, uniq]
 unquoting-filters: [tr, sed, xargs, cut, awk]
+
+# Wrappers that hand their words on unchanged. Others, such as xargs and ssh, take a layer of quotes off.
+plain-wrappers: [env, nohup, sudo, time, timeout]
+
+# Programs that leave a JSON file as it is. Any other that names one may have rewritten it.
+file-readers: [cat, chmod, diff, echo, grep, head, jq, less, ls, oci, printf, rm, sed, tail, tee, touch, wc]
