@@ -11,6 +11,7 @@ RANGE_LENGTH = 10_000_000
 LISTED_WORDS = 4096  # a longer range or array is known by its ends alone
 LOOP_ROUNDS = 40  # of all nested loops together; longer loops are sampled
 LOOP_STEPS = 120  # a Slurm loop that has taken more skips to its last round
+LONG_SCRIPT_LINES = 2000  # in a longer script, a loop or function that has taken LOOP_STEPS is not gone through again
 HOSTS = 65_536
 PYTHON_BYTES = 2**19
 PYTHON_MODULES = 40

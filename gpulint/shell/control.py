@@ -154,18 +154,17 @@ def for_each(shell: Shell, items: list[Text], run_body: Callable[[Text], None], 
     allowed = _allowed_rounds(shell)
     sample = items if len(items) <= allowed else [*items[: max(allowed, 3) - 1], items[-1]][: max(allowed, 1)]
     with _Rounds(shell, Loop(rounds=None if is_open else len(items)), body, len(sample)) as rounds:
-        started, is_thinned = shell.steps_left, len(sample) < len(items)
+        is_thinned = len(sample) < len(items)
         for number, item in enumerate(sample):
-            if (
-                0 < number < len(sample) - 1
-                and started - shell.steps_left > limits.LOOP_STEPS
-                and not shell.host.repeats_loops
-            ):
+            is_slow = rounds.steps - shell.steps_left > limits.LOOP_STEPS and not shell.host.repeats_loops
+            if 0 < number < len(sample) - 1 and (is_slow or shell.is_costly(rounds.steps)):
                 is_thinned = True
                 continue
             if is_thinned and number == len(sample) - 1 > 0:
                 rounds.lose_track()
             for turn, value in enumerate(_members(shell, item, label)):
+                if turn and shell.is_costly(rounds.steps):
+                    break
                 if not rounds.run(partial(run_body, value), is_speculative=turn > 0):
                     return
             if item.splits:
@@ -203,6 +202,8 @@ def run_while(shell: Shell, node: nodes.While) -> None:
             is_speculative = guesses > 0 and number > 0
             if status is False or (is_speculative and (guesses > 2 or not shell.host.repeats_loops)):
                 break
+            if number and shell.is_costly(rounds.steps):
+                break
             if not rounds.run(partial(shell.run, node.body), is_speculative):
                 return
             if node.step:
@@ -225,6 +226,7 @@ class _Rounds:
         self.context = shell.context
         self.started = len(shell.variables.log)
         self.escapes = len(shell.escapes)
+        self.steps = shell.steps_left
 
     def __enter__(self) -> _Rounds:
         self.shell.repeats *= self.planned
@@ -265,4 +267,5 @@ class _Rounds:
         shell.variables.forget([*written, *assigned])
         for name in dict.fromkeys(shell.variables.log[self.started :]):
             if name[0] == STDOUT and (text := shell.variables.text(name)):
-                shell.variables.set(name, Text.join("", (text, Text(symbol("..."), text.span)), text.span))
+                more = Text(symbol("...") + ("\n" if text.text.endswith("\n") else ""), text.span)
+                shell.variables.set(name, Text.join("", (text, more), text.span))

@@ -74,7 +74,10 @@ class Shell:
         self.exports: list[tuple[str, Text]] = []
         self.writes: list[tuple[int, str, Text]] = []
         self.exceeded: list[str] = []
-        self.steps_left = self._budget = limits.STEPS + limits.STEPS_PER_LINE * origin.text.count("\n")
+        lines = origin.text.count("\n")
+        self.steps_left = self._budget = limits.STEPS + limits.STEPS_PER_LINE * lines
+        self.is_long = lines > limits.LONG_SCRIPT_LINES
+        self.costly: dict[int, list[str]] = {}  # functions that are not followed again, with the variables they set
         self._visited: dict[int, Node] = {}
         self._skipped: list[Code] = []
         start = Span(origin, 0, 0)
@@ -263,6 +266,10 @@ class Shell:
     def is_exhausted(self) -> bool:
         """Past the budget, loops run once and functions are not entered, so the rest of the file is still read."""
         return self.steps_left < 0
+
+    def is_costly(self, steps_before: int) -> bool:
+        """Whether what ran since then is too much to repeat. A long script's menus multiply their work."""
+        return self.is_long and steps_before - self.steps_left > limits.LOOP_STEPS
 
     def exceed(self, message: str) -> None:
         if message not in self.exceeded:

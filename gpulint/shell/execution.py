@@ -90,7 +90,12 @@ def _run_named(shell: Shell, words: list[Text], span: Span) -> bool | None:
     function = shell.functions.get(words[0].text)
     if function is None:
         return run_words(shell, words, span)
+    if (names := shell.costly.get(id(function.node))) is not None:
+        shell.variables.forget(names)
+        _run_unknown(shell, span)
+        return None
     status: bool | None = None
+    steps, time = shell.steps_left, len(shell.variables.log)
 
     def call() -> None:
         nonlocal status
@@ -105,15 +110,22 @@ def _run_named(shell: Shell, words: list[Text], span: Span) -> bool | None:
             shell.variables.put(name, variable)
 
     _enter(shell, id(function.node), call, span)
+    if shell.is_costly(steps):
+        written = dict.fromkeys(shell.variables.log[time:])
+        shell.costly[id(function.node)] = [name for name in written if name.isidentifier()]
     return status
+
+
+def _run_unknown(shell: Shell, span: Span) -> None:
+    record(shell, [Text(symbol("..."), span)], span)
+    shell.emit(Text(symbol("..."), span))
 
 
 def _enter(shell: Shell, key: object, run: Callable[[], None], span: Span) -> None:
     """Go into a function or script. Recursion behind an unknown condition is not followed; endless, it hits a limit."""
     branches, outer = len(shell.context.arms) + len(shell.escapes), shell.entered.get(key)
     if shell.is_exhausted or (outer is not None and branches > outer):
-        record(shell, [Text(symbol("..."), span)], span)
-        shell.emit(Text(symbol("..."), span))
+        _run_unknown(shell, span)
         return
     shell.entered[key] = branches
     run()

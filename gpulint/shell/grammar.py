@@ -53,9 +53,12 @@ def tables() -> _Tables:
     return _Tables(data["actions"], data["gotos"], productions)
 
 
-@functools.lru_cache(maxsize=8)
 def parse(text: str) -> Program:
     """Parse a script. After a syntax error, parsing goes on at the next line."""
+    return (_recent_files if len(text) > 4096 else _recent_snippets)(text)
+
+
+def _parse(text: str) -> Program:
     _check_size(text)
     parser = _Parser(text)
     commands: list[Node] = []
@@ -75,6 +78,10 @@ def parse(text: str) -> Program:
             if position == 0:
                 break
     return Program(Block(commands), frozenset(parser.comments), parser.blanks, first_error)
+
+
+# Kept apart, so that the strings that a long script hands to `eval` or `bash -c` do not push out its own tree.
+_recent_files, _recent_snippets = functools.lru_cache(4)(_parse), functools.lru_cache(16)(_parse)
 
 
 def _check_size(text: str) -> None:

@@ -64,6 +64,14 @@ def test_huge_numbers_are_checked_without_being_counted_out():
     assert found(text=text) == ["invalid-value 2:30"]
 
 
+def test_a_long_script_whose_functions_multiply_is_checked_to_its_end():
+    menus = "".join(f"menu{n}() {{ menu{n + 1}; menu{n + 1}; }}\n" for n in range(25))
+    last = "menu25() { limit=10; }\n" + "\n" * 2000
+    assert found(text=f"{menus}{last}menu0\nlimit=1h\nmenu0\nsbatch -t $limit a.sh\nsbatch -t 2h b.sh\n") == [
+        "invalid-value 2031:11"
+    ]
+
+
 def test_a_bad_file_gets_one_line_and_the_rest_are_checked():
     write({"job.sh": CPU_JOB_ON_GPU_ACCOUNT, "data.bin": b"\x7fELF\0\0"})
     os.mkfifo("pipe")
