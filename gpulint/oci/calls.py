@@ -18,8 +18,8 @@ from gpulint.values import Maybe, Unknown
 SCALE_CONFIG = "--gpu-memory-cluster-scale-config"
 _SHAPE_MEMBER = re.compile(r"""["']shape["']\s*:\s*["']([^"']*)""")
 # Tests of a shape's name whose outcome the evaluator does not know.
-_PATTERN_TEST = re.compile(r"(?i)(?:=~|\bgrep( -\w+)* -\w*q).{0,80}GB")
-_ANY_TEST = re.compile(r"(?i)(?:[=!]=| = ).{0,40}GB|GB[^\s()}]{0,40}\)")
+_PATTERN_TEST = r"(?i)(?:=~|\bgrep( -\w+)* -\w*q).{0,80}GB"
+_ANY_TEST = r"(?i)(?:[=!]=| = ).{0,40}GB|GB[^\s()}]{0,40}\)"
 
 
 class Identifier(Thing):
@@ -156,8 +156,8 @@ class Call(Thing):
             return None
         name: str | None = None
         if shape := self.usage.options.get("--shape"):
-            script, default = self.usage.store.files.script.text, _default(shape.text)
-            is_guarded = _PATTERN_TEST.search(script) or (default and _ANY_TEST.search(script))
+            mentions, default = self.usage.store.script_mentions, _default(shape.text)
+            is_guarded = mentions(_PATTERN_TEST) or (default and mentions(_ANY_TEST))
             name = (default or shape.text) if not is_guarded or shape.text in self.command.span.text else None
         elif match := _SHAPE_MEMBER.search(self._launch_details()):
             name = match[1]

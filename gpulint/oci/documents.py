@@ -30,6 +30,13 @@ class Documents:
     def __init__(self, files: Files) -> None:
         self.files = files
         self._rewritten_at: dict[str, int] = {}
+        self._mentions: dict[str, bool] = {}
+
+    def script_mentions(self, pattern: str) -> bool:
+        """Searched once: a search for every call would make a long script quadratic."""
+        if pattern not in self._mentions:
+            self._mentions[pattern] = re.search(pattern, self.files.script.text) is not None
+        return self._mentions[pattern]
 
     def add(self, command: Command) -> None:
         if (

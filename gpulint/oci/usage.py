@@ -163,7 +163,7 @@ class Usage:
         named = self.options.get("--cli-rc-file") or self.command.variable("OCI_CLI_RC_FILE")
         source = named and self.store.file(named.text, self.command)
         if source is None or not is_known(source.text[:1]):
-            is_unseen = named is not None or "oci_cli_rc" in self.store.files.script.text
+            is_unseen = named is not None or self.store.script_mentions("oci_cli_rc")
             self.is_open = self.is_open or is_unseen
             return named is not None
         chosen = self.options.get("--profile") or self.command.variable("OCI_CLI_PROFILE")
