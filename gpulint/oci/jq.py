@@ -15,6 +15,7 @@ _OPERANDS = {"--arg": 2, "--argjson": 2, "--slurpfile": 2, "--rawfile": 2, "--in
 _STEP = re.compile(r"""\.?\["([^"]*)"\]|\."([^"]*)"|\.([A-Za-z_][\w-]*)|\.?\[(-?\d*|\$\w+|[^\x00-\x7f])\]|\.|\?""")
 # After these, a path may be tried on purpose, be given a value, or start from another input.
 _BEYOND = re.compile(r"\b(?:as|if|try|reduce|foreach|def|label|or)\b|#|(?<![=!<>])=(?!=)")
+_CELL = r"\\\(([^()]*)\)"  # an interpolation in a string
 _MOST_BRACKETS = 60  # each level reads its whole text again
 _HIDDEN = "\0"
 
@@ -96,6 +97,8 @@ def _pipeline(value: Value, program: str) -> Value:
 
 
 def _expression(value: Value, text: str) -> Value:
+    if re.fullmatch(r'@tsv|join\("(?: |\\t)"\)', text):
+        return UNKNOWN._replace(columns=value.columns)
     first, *fallbacks = _split(text, "//")
     if fallbacks:
         is_literal = all(re.fullmatch(r'\w+|"[^"\\]*"|\[\]|\{\}', fallback) for fallback in fallbacks)
@@ -126,10 +129,13 @@ def _expression(value: Value, text: str) -> Value:
 
 def _term(value: Value, text: str) -> Value:
     if text[0] == "[":
-        return _pipeline(value, text[1:-1]).listed()
+        cells = _split(text[1:-1], ",") if "|" not in _outline(text[1:-1]) else []
+        return _pipeline(value, text[1:-1]).listed()._replace(columns=tuple(_pipeline(value, cell) for cell in cells))
+    if re.fullmatch(rf'"{_CELL}(?:(?: |\\t){_CELL})+"', text):
+        return UNKNOWN._replace(columns=tuple(_pipeline(value, cell) for cell in re.findall(_CELL, text)))
     if text[0] in '{"':
         entries = [_split(entry, ":")[1:] for entry in _split(text[1:-1], ",")] if text[0] == "{" else []
-        for inner in [entry[0] for entry in entries if entry] if entries else re.findall(r"\\\(([^()]*)\)", text):
+        for inner in [entry[0] for entry in entries if entry] if entries else re.findall(_CELL, text):
             _pipeline(value, inner)
         return UNKNOWN
     name, _, argument = text.removesuffix(")").partition("(")

@@ -57,6 +57,7 @@ class Outputs:
         self.has_read_target |= "target-size" in command.text
         if operands and not set(flags) & set("snRf"):
             value = self._follow(operands[0], "jq", lambda: jq.follow(before.value, operands[0].text))
+            value = value if "r" in flags else value._replace(columns=())
             self.printed[command] = before._replace(value=value, is_quoted=value.shape == "string" and "r" not in flags)
         elif command.name in names["keeping-filters"] + names["unquoting-filters"] and not isinstance(
             before.value.shape, dict
@@ -82,6 +83,9 @@ class Outputs:
                 for other in outputs
             )
             return first if agree else None
+        if found.column:
+            lines, number, count = found.column
+            return _cell(self.trace(lines, depth + 1), number, count)
         source = found.item_of or (found.sources[0] if found.role == "unquoted" else None)
         output = self.trace(source, depth + 1) if source else None
         return output and output._replace(is_quoted=output.is_quoted and found.role != "unquoted")
@@ -100,6 +104,15 @@ class Outputs:
             )
             self.problems.append(problem)
             return paths.UNKNOWN
+
+
+def _cell(row: Output | None, number: int, count: int) -> Output | None:
+    """One column of a row, unless free text before it may have shifted the columns."""
+    if row is None or row.value.shape != "any" or len(row.value.columns) != count:
+        return None
+    *before, value = row.value.columns[: number + 1]
+    is_aligned = all(other.shape == "number" or other.field == "id" or other.field.endswith("-id") for other in before)
+    return row._replace(value=value) if is_aligned else None
 
 
 def _printed_shape(usage: Usage) -> object:

@@ -19,6 +19,7 @@ class Value(NamedTuple):
     is_whole: bool = False  # a list as it was printed, with nothing filtered out
     factor: float = 1  # a number is the field times this, plus `offset`
     offset: float = 0
+    columns: tuple[Value, ...] = ()  # of a row that jq has put together
 
     def listed(self) -> Value:
         return self._replace(shape=[self.shape], is_whole=False)

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from gpulint.oci.calls import Amount, Call
+from gpulint.oci.amounts import Amount
+from gpulint.oci.calls import Call
 from gpulint.report import Style, visible
 from gpulint.script import Script
 from gpulint.shell.text import show

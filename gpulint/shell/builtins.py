@@ -125,8 +125,9 @@ def _read(shell: Shell, words: list[Text], span: Span) -> bool | None:
         shell.variables.set(names[0], stdin.slice(len(source) - len(source.lstrip()), len(source.rstrip())))
         return None
     if stdin is None or not is_certain or "d" in flags:
-        for name in names:
-            unknown = Text(symbol(f"${name}", item_of=source if len(names) == 1 else None), span, splits="a" in flags)
+        for number, name in enumerate(names):
+            origin = {"item_of": source} if len(names) == 1 else {"column": (source, number, len(names))}
+            unknown = Text(symbol(f"${name}", None, **origin), span, splits="a" in flags)
             shell.variables.set(name, Array.of([unknown]) if "a" in flags else unknown)
         return None
     custom = shell.variables.text("IFS")

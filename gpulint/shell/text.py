@@ -42,6 +42,7 @@ class Symbol(Record):
     command: Command | None = None  # the command that printed it
     sources: tuple[str, ...] = ()  # the values that it was computed from
     item_of: str | None = None  # the list that it is one word or line of
+    column: tuple[str, int, int] | None = None  # `read` took it from these lines: this column, of so many
     choices: tuple[str, ...] = ()  # what it is on each branch
     default: Text | None = None  # what it is when the environment does not set it
     total: Sum | None = None
