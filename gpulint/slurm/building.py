@@ -107,7 +107,7 @@ def _components(
 ) -> list[Job]:
     jobs: list[Job] = []
     options: Options | None = None
-    for number, own in enumerate(layers):
+    for own in layers:
         options, problems = merge(own, cluster.table(name), options)
         options.is_open |= is_partial
         options.meant |= meant
@@ -120,7 +120,7 @@ def _components(
             problems=[],
             submission=command,
             is_heterogeneous=len(layers) > 1,
-            component=number,
+            previous=jobs[-1] if jobs else None,
         )
         if command and len(layers) == 1:
             job.new_option = command.words[0].slice(len(command.words[0].text)).place

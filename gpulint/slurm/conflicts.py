@@ -58,13 +58,15 @@ def _counts(job: Job) -> Iterator[_Conflict]:
     time, least_time = known(job.time), known(job.get("time-min"))
     if time and least_time and least_time > time:
         yield "impossible-counts", "time-min", "time", "the least time is above the limit"
-    if both := set(known(job.nodelist) or ()) & set(known(job.exclude) or ()):
+    both = set(known(job.nodelist) or ()) & set(known(job.exclude) or ())
+    # Where the site's nodes are known, placement finds that none is left.
+    if both and not any(offer.matching_nodes == 0 for offer in known(job.offers) or ()):
         yield "impossible-counts", "exclude", "nodelist", f"{min(both)} is both required and excluded"
     if most and job.listed_nodes > most and releases.all_until("22.05"):
         yield "impossible-counts", "nodelist", "nodes", f"the list names {job.listed_nodes} nodes"
     if tasks and per_node and most and tasks > per_node * most:
-        yield "impossible-counts", "ntasks", "ntasks-per-node", f"{most} nodes hold {per_node * most} tasks"
-    if job.is_heterogeneous and "array" in options and not job.component:
+        yield "impossible-counts", "ntasks", "ntasks-per-node", f"--nodes={most} leaves room for {per_node * most}"
+    if job.is_heterogeneous and "array" in options and not job.previous:
         yield "exclusive-options", "array", "hetjob", ""
     segment, nodes = known(job.get("segment")), known(job.nodes)
     if segment and nodes and nodes == most and nodes > segment and nodes % segment and releases.all_since("26.05"):

@@ -27,6 +27,8 @@ _BY_OPTION = {
     "SLURM_NTASKS": "ntasks",
     "SLURM_NPROCS": "ntasks",
 }
+# A cluster's default may set either, so one is certainly missing only when another memory option is given.
+_BY_MEMORY_OPTION = {"SLURM_MEM_PER_NODE": "mem", "SLURM_MEM_PER_CPU": "mem-per-cpu"}
 _ALSO_SET_BY = {
     "ntasks": ("ntasks-per-node", "ntasks-per-gpu", "ntasks-per-socket", "ntasks-per-core", "gpus-per-task",
                "sockets-per-node", "cores-per-socket", "threads-per-core", "extra-node-info"),
@@ -75,8 +77,15 @@ def batch_environment(job: Job) -> dict[str, Text]:
                 name, setting.parsed if is_number else setting.text.text if isinstance(setting.parsed, list) else None
             )
         elif first_set(*map(job.get, (option, *_ALSO_SET_BY.get(option, ())))) is None:
-            environment[name] = Text(symbol(f"${name}", role=option, is_absent=True), _NOWHERE)
+            environment[name] = _absent(name, option)
+    for name, option in _BY_MEMORY_OPTION.items() if len(job.memory_options) == 1 else ():
+        if option not in job.options and not job.options.is_open:
+            environment[name] = _absent(name, option)
     return environment
+
+
+def _absent(name: str, option: str) -> Text:
+    return Text(symbol(f"${name}", role=option, is_absent=True), _NOWHERE)
 
 
 def task_environment(options: dict[str, Any]) -> dict[str, Text | None]:
@@ -88,4 +97,4 @@ def task_environment(options: dict[str, Any]) -> dict[str, Text | None]:
         environment |= {"SLURM_NNODES": None, "SLURM_JOB_NUM_NODES": None}
     if any("gpu" in name or name == "gres" for name in options):
         environment["SLURM_GPUS_ON_NODE"] = None
-    return environment | {name: None for name, option in _BY_OPTION.items() if option in options}
+    return environment | {name: None for name, option in (_BY_OPTION | _BY_MEMORY_OPTION).items() if option in options}

@@ -101,6 +101,14 @@ def _corrected(option: Option, text: str, table: OptionTable) -> str | None:
     return None
 
 
+def _ends(setting: Setting | None, word: Text) -> bool:
+    """Whether a word is the end of a setting's value, cut off by a space: a unit, or the next item of a list."""
+    if setting is None or setting.text is None or not setting.option.type:
+        return False
+    is_unit = setting.option.type == "memory" and re.fullmatch("(?i)[0-9]+ [mgt]b?", f"{setting.text.text} {word.text}")
+    return bool(is_unit) or setting.text.text.endswith(",")
+
+
 class _Reader:
     def __init__(self, words: list[Text], table: OptionTable, origin: str, lines: list[int] | None) -> None:
         self.words = words
@@ -133,6 +141,9 @@ class _Reader:
                 self._short(word)
             elif self.in_header:
                 self._stray(word)
+            elif self._is_cut_off(word):
+                self._stray(word)
+                return self._give_up()
             elif text[:1] and text[0] in LOOKALIKE_DASHES:
                 self._note(
                     "lookalike",
@@ -172,6 +183,16 @@ class _Reader:
         self.result.is_open = self.result.is_open or word.splits
         return word.splits and bool(following) and not following[0].startswith("-") and is_known(following[0])
 
+    def _is_cut_off(self, word: Text) -> bool:
+        """Whether a word where the script or command should be is plainly part of the option before it."""
+        if not self.result.settings or self.position == len(self.words):
+            return False
+        last = self.result.settings[-1]
+        if last.text is None:
+            return last.name == "exclusive" and word.text in ("user", "mcs")
+        is_file = last.option.type != "memory" and re.search("[./]", word.text)
+        return _ends(last, word) and not is_file and self.table.command == "sbatch"
+
     def _take(self) -> Text:
         self.position += 1
         return self.words[self.position - 1]
@@ -202,16 +223,12 @@ class _Reader:
             )
         else:
             is_option = word.text.partition("=")[0] in self.table.long and "=" in word.text
-            self._note(
-                "stray-argument",
-                word.place,
-                value=show(word.text),
-                suggestion=f"--{show(word.text)}" if is_option else None,
-            )
+            cut = previous if self.position > 1 and self.lines[self.position - 2] == self.line else None
+            mended = f"--{show(word.text)}" if is_option else f"{cut}{show(word.text)}" if _ends(cut, word) else None
+            self._note("stray-argument", word.place, value=show(word.text), suggestion=mended)
             self._mean(word.text)
-            if previous and self.position > 1 and self.lines[self.position - 2] == self.line:
-                previous.parsed = Unknown(f"the value of --{previous.name} is cut off by a space")
-                previous.problem = None
+            if cut:
+                cut.parsed, cut.problem = Unknown(f"the value of --{cut.name} is cut off by a space"), None
         self._skip_values()
 
     def _long(self, word: Text) -> None:
@@ -230,13 +247,15 @@ class _Reader:
         written = word.slice(0, len(word.text.partition("=")[0]))
         absence = "" if options or name in self.table.long else self.table.absence(name)
         names = [option.name for option in options] or self.table.long
-        meant = None if absence else _FORMER_NAMES.get(name) or nearest(name.lstrip("-"), names, 0 if options else 0.7)
+        stem = name.lstrip("-").partition(":")[0]  # a colon may stand for the =
+        usual = self.table.short[stem].name if stem in self.table.short else self.table.mistaken.get(stem)
+        meant = None if absence else usual or nearest(stem, names, 0 if options else 0.7)
         self._note(
             "ambiguous-option" if options else "absent-option" if absence else "unknown-option",
             written.place,
             option=show(written.text),
             value=self.table.command,
-            detail=absence or ", ".join(f"--{option.name}" for option in options),
+            detail=absence or ", ".join(dict.fromkeys(f"--{option.name}" for option in options)),
             suggestion=meant and f"--{meant}",
         )
         self._mean(meant or "")
@@ -257,6 +276,7 @@ class _Reader:
                     self._unknown(word, name, [])
                 else:
                     self._note("unknown-option", word.place, option=f"-{letter}", value=self.table.command)
+                    self._mean(letter.swapcase())
                     self._skip_values() if self.in_header else self._give_up()
                 return
             if option.argument == "none":
@@ -350,12 +370,3 @@ class _Reader:
             setting.parsed = Unknown(f"--{setting.name} has no value")
         if not self.in_header and "=" not in value.text:
             self._give_up()
-
-
-_FORMER_NAMES = {
-    "workdir": "chdir",
-    "share": "oversubscribe",
-    "walltime": "time",
-    "memory": "mem",
-    "queue": "partition",
-}

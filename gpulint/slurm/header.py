@@ -17,7 +17,7 @@ from gpulint.values import Unknown
 _DIRECTIVE = re.compile(r"(?m)^(?:#SBATCH|#SLURM)")
 _COMMAND = re.compile(r"(?m)^[ \t\r\f\v]*+[^#\n].*")
 _SEPARATOR = re.compile(r"[ \t]*(?:hetjob|packjob)(?=\s|$)", re.IGNORECASE)
-_VARIABLE = re.compile(r"\$(?:\{[^}]*\}?|\([^)]*\)*|[A-Za-z_]\w*|[0-9])")
+_VARIABLE = re.compile(r"\$(?:\{[^}]*\}?|\([^)]*\)*|[A-Za-z_]\w*|[0-9@*])|`[^`]+`?")
 _MAY_HOLD_PLACEHOLDER = re.compile(r"[{<@\u2026]|%[(A-Z]|__|[xX]{2}|\.\.|#[A-Z_]|[A-Z]{4}")
 _LOOKALIKES = str.maketrans({
     **dict.fromkeys(LOOKALIKE_DASHES, "-"),
@@ -100,7 +100,7 @@ class _Component:
         line_of = {id(word): start for start in starts for word in lines[start]}
         for start, line in lines.items():
             text = "".join(word.text for word in line)
-            if start in self.spoilt or "$" in text or "~" in text or not text.isascii():
+            if start in self.spoilt or re.search("[$~`]", text) or not text.isascii():
                 own = [setting for setting in arguments.settings if line_of[id(setting.word)] == start]
                 self._explain(start, line, arguments, own)
         arguments.problems = [(line, problem) for line, problem in arguments.problems if line not in self.spoilt]
@@ -157,8 +157,9 @@ class _Component:
             cause.is_refused = is_refused or any(setting.problem for setting in settings)
             self.problems.append(cause)
         self.spoilt.add(start)
+        is_literal = cause is not None and cause.value.startswith("`")  # free text keeps its backquotes
         for setting in faulty or settings:
-            if faulty or setting.option.type or is_refused or not cause:
+            if (faulty and not is_literal) or setting.option.type or is_refused or not cause:
                 setting.parsed, setting.problem = Unknown(f"--{setting.name} is not read as it was meant"), None
         raw = self.origin.text[start : line_end(self.origin.text, start)]
         arguments.meant |= unread.options_in(_mended(raw), self.table)

@@ -31,7 +31,7 @@ class Job(Request):
     body: Body = Body(commands=[], exports=[], is_whole=False)
     submission: Annotated[Command | None, "The command that submits it. Not set for a file's own header."] = None
     is_heterogeneous: Annotated[bool, "It is one component of a heterogeneous job."] = False
-    component: int = 0
+    previous: Job | None = None  # the component before it
     new_option: Span | None = None  # where another option would be written
     in_header: bool = False
 
@@ -171,6 +171,12 @@ class Job(Request):
         return Unknown("Slurm chooses the number of nodes")
 
     @fact
+    def node_ceiling(self) -> Maybe[int]:
+        """The most nodes that it can get."""
+        bound = first_set(known(self.node_count), self.most_nodes, self.get("ntasks"), self.gpus_per_job or None)
+        return bound or Unknown("Slurm chooses the number of nodes")
+
+    @fact
     def tasks(self) -> Maybe[int]:
         """The number of tasks."""
         by_gpus = times(
@@ -205,6 +211,20 @@ class Job(Request):
             times(self.gpus_per_socket, self.get("sockets-per-node"), self.least_nodes),
             shared(self.get("ntasks"), self.get("ntasks-per-gpu")) if not self.gpu_requests else None,
         ) or Unknown("the number of GPUs is not known")
+
+    @fact
+    def gpu_ceiling(self) -> Maybe[int]:
+        """The most GPUs that it can get, unless it takes whole nodes."""
+        if self.gpus_per_node and not self.gpus_per_job:
+            return times(self.gpus_per_node, self.node_ceiling)
+        is_exact = self.gpus_per_job or self.wants_gpus is False or (self.gpus_per_task and self.get("ntasks"))
+        return self.gpus if is_exact else first_unknown(self.node_count) or self.gpus
+
+    @fact
+    def gpus_with_components(self) -> Maybe[int]:
+        """Its GPUs, and those of the components before it in a heterogeneous job."""
+        earlier = known(self.previous.gpus_with_components) if self.previous else None
+        return self.gpus + (earlier or 0) if isinstance(self.gpus, int) else self.gpus
 
     @fact
     def least_gpus_per_node(self) -> Maybe[int]:

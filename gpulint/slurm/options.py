@@ -53,6 +53,7 @@ class OptionTable:
             name.strip("-="): Option(name.strip("-="), "required" if "=" in name else "optional") for name in plugins
         }
         self.short: dict[str, Option] = {}
+        self.mistaken: dict[str, str] = {name: meant for meant, names in data["mistaken"].items() for name in names}
         for row in filter(releases.overlap, self.rows):
             option = Option(
                 row.get("means", row["name"]),

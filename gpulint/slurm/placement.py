@@ -46,9 +46,15 @@ def deciding_offers(job: Job) -> Maybe[list[Offer]]:
         return job.partitions
     offers = [_offer(job, partition) for partition in job.partitions]
     if job.site is None or not any(offer.can_run for offer in offers):
-        return offers
+        return [offer for offer in offers if not _is_wrong_kind(job, offer)] or offers
     enforced = [_offer_at_submission(job, offer) for offer in offers if not offer.can_run]
     return [offer for offer in offers if offer.can_run] + (enforced if job.site.enforces_all_partitions else [])
+
+
+def _is_wrong_kind(job: Job, offer: Offer) -> bool:
+    """Whether asking for less would not help. In a list, the other partitions then show what to change."""
+    lacks_type = isinstance(offer.gpu_types, list) and not set(known(job.gpu_types) or ()) <= set(offer.gpu_types)
+    return offer.partition.is_retired or lacks_type or (job.wants_gpus is True and offer.has_gpus is False)
 
 
 def reachable_gpus(job: Job) -> Maybe[list[Gpu]]:

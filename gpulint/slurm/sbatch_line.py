@@ -8,13 +8,16 @@ from gpulint.problems import Problem
 from gpulint.shell.commands import Command, Trace
 from gpulint.shell.files import Files, resolve
 from gpulint.shell.text import Text, as_symbol, is_known, show
-from gpulint.slurm.options import OptionTable
+from gpulint.slurm.building import Cluster
 from gpulint.source import Origin
 
 # A user's own program has none of the first, and may well have the second.
 _ONLY_SLURMS = re.compile(r"gres|qos|nodelist|job-name|mail-\w+|(mem|cpus|gpus|ntasks)-per-\w+|ntasks|dependency")
 _OFTEN_SLURMS = ("time", "partition", "account", "array", "constraint", "mem")
-_READS_ARGUMENTS = re.compile(r"\$\{?[@*1-9#]|getopts|argv|argparse|commandArgs")
+_DATA_SPLIT = re.compile(r"--partition (train(ing)?|val(id(ation)?)?|test|[0-9])")  # of data, not of a cluster
+_READS_ALL_ARGUMENTS = re.compile(
+    r"\$\{?[@*#]|\$\{(!|[0-9]{2})|\bshift\b|getopts|(?i:argv)|argparse|commandArgs|ARGS\b"
+)
 
 
 def script_path_of(command: Command, rest: list[Text]) -> str | None:
@@ -34,31 +37,35 @@ def script_of(command: Command, rest: list[Text], trace: Trace, files: Files) ->
     return origin if origin and is_known(origin.text.lstrip()[:1]) else None
 
 
-def options_after_script(rest: list[Text], origin: Origin | None, table: OptionTable) -> list[Problem]:
+def options_after_script(rest: list[Text], origin: Origin | None, cluster: Cluster) -> list[Problem]:
     """The words after the script's name that are meant for sbatch rather than for the script."""
     if not rest or not is_known(rest[0].text[-1:]) or not rest[0].text.strip():
         return []
+    table = cluster.table("sbatch")
     code = re.sub(r"(?m)^#.*", "", origin.text) if origin and rest[1:] else ""
-    takes_arguments = _READS_ARGUMENTS.search(code) is not None
+    reads_all = _READS_ALL_ARGUMENTS.search(code) is not None
+    last_read = max(map(int, re.findall(r"\$\{?([1-9])", code)), default=0)
     problems = []
-    for word in rest[1:]:
-        flag = word.text.partition("=")[0]
+    for position, word in enumerate(rest[1:], 1):
+        flag, equals, value = word.text.partition("=")
         option = (
-            table.long.get(flag[2:])
-            if flag.startswith("--")
-            else table.short.get(flag[1:])
-            if flag.startswith("-")
-            else None
+            table.long.get(flag[2:]) if flag[:2] == "--" else table.short.get(flag[1:]) if flag[:1] == "-" else None
         )
-        if option is None or (takes_arguments and flag in code):
+        if option is None or ((reads_all or last_read) and flag in code):
             continue
-        is_ignored_by_script = origin is not None and not takes_arguments
-        if is_ignored_by_script or _ONLY_SLURMS.fullmatch(flag[2:]) or (origin is None and flag[2:] in _OFTEN_SLURMS):
+        is_detached = not equals and option.argument == "required" and position + 1 < len(rest)
+        value = rest[position + 1].text if is_detached else value
+        if (
+            (origin is not None and not reads_all and position > last_read)
+            or _ONLY_SLURMS.fullmatch(flag[2:])
+            or (not reads_all and flag[2:] in _OFTEN_SLURMS and not _DATA_SPLIT.fullmatch(f"{flag} {value}"))
+            or (not reads_all and option.name == "partition" and cluster.site and value in cluster.site.partitions)
+        ):
             problems.append(
                 Problem(
                     kind="after-script",
                     span=word.place,
-                    option=show(word.text),
+                    option=show(f"{flag} {value}" if is_detached else word.text),
                     value=show(rest[0].text),
                     detail=option.name,
                     is_refused=False,

@@ -51,7 +51,7 @@ def submits_itself(origin: Origin) -> bool:
 
 
 def header_of(origin: Origin, table: OptionTable) -> Header | None:
-    if not re.search(r"(?im)^.{0,9}#[ \t!]*(?:[sbatch]{3}|slurm)", origin.text):
+    if not re.search(r"(?im)^.{0,9}#[ \t!]*(?:[sbatch]{3}|slurm)|\A#!.*#SBATCH", origin.text):
         return None
     return read_header(origin, table, _comment_test(origin), is_template(origin))
 

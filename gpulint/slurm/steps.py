@@ -52,6 +52,15 @@ class Step(Request):
         return self.job
 
     @fact
+    def may_leave_job(self) -> bool:
+        """It may use another allocation: it names some other --jobid, or the script has dropped the job's id."""
+        own_ids = [text.text for name in ("SLURM_JOB_ID", "SLURM_JOBID") if (text := self.command.variable(name))]
+        if "jobid" in self.options:
+            named = self.options["jobid"].text
+            return named is None or named.text not in own_ids
+        return self.job.command_name == "sbatch" and len(own_ids) < 2
+
+    @fact
     def node_count(self) -> Maybe[int]:
         """The number of nodes that it runs on."""
         tasks, listed = self.get("ntasks"), self.get("nodelist")

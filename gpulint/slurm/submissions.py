@@ -82,8 +82,8 @@ class Submissions:
             if command.name not in ("sbatch", "srun", "salloc"):
                 continue
             given = read_components(command.words[1:], self.cluster.table(command.name))
-            if has_unread_settings:  # they may export SBATCH_ACCOUNT
-                given[0].meant.add("account")
+            if has_unread_settings:  # they may export SBATCH_ACCOUNT or SBATCH_PARTITION
+                given[0].meant.update(("account", "partition"))
             owner = next((allocations[parent] for parent in command.parents() if parent in allocations), job)
             if command.name == "srun" and owner:
                 self.problems += self._add_step(owner, command, given).problems
@@ -111,7 +111,7 @@ class Submissions:
         if wrap and rest and not given[-1].is_open and is_known(rest[0].text):
             self.problems.append(Problem(kind="after-wrap", span=rest[0].place, value=show(rest[0].text)))
         elif not wrap and not given[-1].is_open:
-            misplaced = sbatch_line.options_after_script(rest, origin, table)
+            misplaced = sbatch_line.options_after_script(rest, origin, self.cluster)
             given[-1].meant.update(problem.detail for problem in misplaced)
             self.problems += misplaced[:1]
         if origin is None or origin is self.files.script or depth >= _MOST_NESTED_JOBS:

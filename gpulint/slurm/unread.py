@@ -17,6 +17,8 @@ INVISIBLE = "\u200b\u200c\u200d\u2060\ufeff"
 _LATE = re.compile(r"(?m)^[ \t]*+(#SBATCH)(?:[ \t]*-|[ \t]+hetjob).*")
 _ODD_START = re.compile(rf"[ \t]*+([{ODD_SPACES}{INVISIBLE}][ \t{ODD_SPACES}{INVISIBLE}]*+)(?=#|\n|$)")
 _NEAR_MISS = re.compile(r"(?m)^([ \t]*+#([ \t]*+)!?([A-Za-z]{5,7}):?)[ \t]+--?[A-Za-z].*")
+_NO_HASH = re.compile(r"[ \t]*+(SBATCH)[ \t]+--?[A-Za-z].*")
+_AFTER_SHEBANG = re.compile(r"#!\S++(?:[ \t]++[^#\s]++)*+([ \t]*+#SBATCH)[ \t]+--?[A-Za-z].*")
 # Prose, such as a usage line, or an sbatch command that was commented out.
 _MERE_COMMENT = re.compile(r"\s*#(?:\s+!?.?[a-z]|sbatch\b.*(?:\s--wrap\b|\s[^-\s]\S*\.(?:sh|sbatch|slurm)\b|\\$))")
 
@@ -56,9 +58,13 @@ def find(origin: Origin, stop: int, starts: list[int], table: OptionTable, is_co
         lines.append(text[odd.end() : line_end(text, odd.end())])
     else:
         result.problems.extend(_late_blocks(origin, stop, late, insertion_point(text, starts)))
+    for kind, found in (("no-hash", _NO_HASH.match(text, stop)), ("after-shebang", _AFTER_SHEBANG.match(text))):
+        lines += [found[0]] if found else []
+        if found and not (late and kind == "no-hash"):  # the finding on the late lines points to it
+            span = Span(origin, *found.span(1))
+            result.problems.append(Problem(kind=kind, span=span, target=span, is_refused=False))
     for match in _NEAR_MISS.finditer(text, 0, stop):
-        is_switched_off = bool(match[2]) and bool(starts or late)  # `# SBATCH` among live lines
-        if is_switched_off or _MERE_COMMENT.match(match[0]):
+        if ((starts or late) and _is_switched_off(match)) or _MERE_COMMENT.match(match[0]):
             continue
         if match.start() not in starts and _is_near(match[3].upper()):
             span = Span(origin, *match.span(1))
@@ -67,6 +73,12 @@ def find(origin: Origin, stop: int, starts: list[int], table: OptionTable, is_co
             lines.append(match[0])
     result.options.update(*(options_in(line, table) for line in lines))
     return result
+
+
+def _is_switched_off(directive: re.Match[str]) -> bool:
+    """`# SBATCH`, `#xSBATCH`, and `#!SBATCH` in a script whose comments start with `#!`."""
+    is_commented = directive[1].endswith("#!SBATCH") and "\n#! " in directive.string
+    return bool(directive[2]) or directive[3] in ("xSBATCH", "XSBATCH") or is_commented
 
 
 def _is_near(word: str) -> bool:

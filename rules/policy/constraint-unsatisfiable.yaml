@@ -2,7 +2,7 @@ id: constraint-unsatisfiable
 severity: error
 effect: rejected
 summary: No node meets the job's constraint and node lists.
-superseded-by: [unknown-node, conflicting-options]
+superseded-by: [unknown-node]
 cases:
   - for: {job: jobs, feature: job.features}
     when: ["'features' in site.complete", feature not in site.features]
@@ -18,7 +18,10 @@ cases:
     let: {limits: "[known(job.options[name]) for name in ['constraint', 'nodelist', 'exclude', 'prefer'] if known(job.options[name])]"}
     when: offer.matching_nodes == 0
     at: first(limits)
-    message: "no node of {offer.partition} meets {join(' and ', limits) or 'the request'}, so this job cannot run there"
+    message: >-
+      {join(' with ', limits) or 'the request'} leaves no node of
+      {offer.partition}{' that has ' + join(' and ', job.gpu_types) if known(job.gpu_types) and len(offer.gpu_types) > 1 else ''},
+      so this job cannot run there
     help: "relax that, or use a partition whose nodes meet it{'; the GPUs here are ' + join(', ', offer.gpu_types) if offer.gpu_types else ''}"
   - for: {job: jobs, offer: job.offers}
     when: not offer.fits_hardware

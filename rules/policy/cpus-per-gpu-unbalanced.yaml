@@ -7,12 +7,18 @@ for: {job: jobs, offer: job.offers}
 let:
   advised: offer.partition.advised_cpus_per_gpu
   each: job.least_cpus_per_node / job.gpus_on_node
-when: [advised, job.sets_cpus, not job.is_exclusive]
+when:
+  - advised and not job.is_exclusive
+  - >-
+    job.sets_cpus or (job.tasks_per_node
+    and not (job.cpus_per_task or job.options['cpus-per-gpu'] or offer.partition.default_cpus_per_gpu))
 at: job.cpus
 help: "ask for about {advised * job.gpus_on_node} CPUs a node, which is {advised} for each GPU"
 cases:
   - when: each > 2 * advised
     message: "{each} CPUs for each GPU leave too few for the node's other GPUs"
+  - when: [each < advised / 4, not job.sets_cpus]
+    message: "with no --cpus-per-task, Slurm gives each task one CPU, which may be too few to keep a GPU busy"
   - when: each < advised / 4
     message: "{count(each, 'CPU')} for each GPU may be too few to keep it busy"
 examples:

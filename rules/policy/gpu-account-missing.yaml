@@ -7,7 +7,8 @@ details: >-
   the `sbatch-args` config key or --sbatch-args.
 for: {job: jobs}
 let:
-  paired: site.gpu_account_prefix + job.account
+  plain: replace(job.account, '^=', '')
+  paired: plain if like(plain, site.gpu_accounts) else site.gpu_account_prefix + plain
   wanted: paired if site.gpu_account_prefix and like(paired, site.gpu_accounts) else site.example_gpu_account
 when: [site.gpu_accounts, job.wants_gpus]
 cases:
@@ -22,7 +23,7 @@ cases:
     at: job.account
     effect: rejected
     message: "{site} does not run GPU jobs on the account {job.account}, so this one never starts"
-    help: "use --account {wanted}"
+    help: "use --account {wanted}{'' if plain == job.account else '; -A takes no ='}"
     fix: {edits: {set: job, option: account, with: "{wanted}"}}
 examples:
   - site: bmrc

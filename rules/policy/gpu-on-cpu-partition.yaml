@@ -3,7 +3,7 @@ severity: error
 effect: rejected
 summary: GPUs are asked of a partition that has none.
 let: {others: "[p.name for p in values(site.partitions) if p.gpus]"}
-help: "{'use --partition ' + join(' or ', others) if others else site.name + ' has no GPUs; drop the request, or use another cluster'}"
+help: "{'use --partition ' + (site.modern_partition or first(others)) + (', or another GPU partition' if len(others) > 1 else '') if others else site.name + ' has no GPUs; drop the request, or use another cluster'}"
 cases:
   - for: {job: jobs, offer: job.offers}
     when: [offer.has_gpus == False, job.wants_gpus, job.partition_names]

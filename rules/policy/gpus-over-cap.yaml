@@ -2,11 +2,12 @@ id: gpus-over-cap
 severity: error
 effect: rejected
 summary: One job asks for more GPUs than a project, user or partition may hold.
-details: GPUs are counted over all nodes. The tasks of an array just queue, so each counts alone.
+details: GPUs are counted over all nodes, and all components of a heterogeneous job. The tasks of an array just queue, so each counts alone.
 for: {job: jobs, cap: job.limits}
-when: job.gpus > cap.max_gpus
+let: {gpus: job.gpus if cap.kind == 'partition' else job.gpus_with_components}
+when: [job.gpus > 0, gpus > cap.max_gpus]
 at: job.gpus
-message: "{cap} allows a {cap.cap_scope} {count(cap.max_gpus, 'GPU')} at a time, but this job asks for {job.gpus}, so it never starts"
+message: "{cap} allows a {cap.cap_scope} {count(cap.max_gpus, 'GPU')} at a time, but this job asks for {gpus}, so it never starts"
 help: "ask for at most {cap.max_gpus} over all nodes; --gres counts GPUs on each node"
 examples:
   - {site: phoebe, bad: "salloc -p rocky10 -N 3 --gres gpu:8"}

@@ -7,7 +7,7 @@ for: {job: jobs}
 let:
   share: max(offer.memory_per_gpu for offer in job.offers)
   gpus: job.gpus_on_node
-when: [site.shares_memory_by_gpu, job.wants_gpus]
+when: [site.shares_memory_by_gpu, job.wants_gpus, not known(job.is_exclusive)]
 at: job.memory
 help: "ask for at most --mem {share * gpus}, or for more GPUs"
 cases:

@@ -2,6 +2,7 @@ id: time-over-partition-limit
 severity: error
 effect: rejected
 summary: The time limit is longer than the partition allows.
+superseded-by: [gpu-on-cpu-partition]
 for: {job: jobs, offer: job.offers}
 cases:
   - when: job.time > offer.max_time

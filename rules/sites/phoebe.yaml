@@ -21,7 +21,7 @@ partitions:
     advised-cpus-per-gpu: 8
     tools-off-path: {nvcc: /usr/local/cuda/bin}
     modules:
-      - names: [CUDA, cuDNN]
+      - names: [CUDA, cuDNN, cuda, cudnn]
         after: ["source /cvmfs/software.eessi.io/versions/*/init/*", "module load EESSI*"]
         setup: source /cvmfs/software.eessi.io/versions/2025.06/init/lmod/bash
       - names: [CUDA]
@@ -29,7 +29,7 @@ partitions:
       - names: ["nvhpc*"]
         after: ["module use /opt/nvidia/hpc_sdk/modulefiles*"]
         setup: module use /opt/nvidia/hpc_sdk/modulefiles
-      - names: [PyTorch, TensorFlow, CuPy]
+      - names: [PyTorch, TensorFlow, CuPy, pytorch, tensorflow, cupy]
         instead: install it yourself with conda or uv
     unloads-modules: ["source /cvmfs/software.eessi.io/versions/*/init/lmod/*"]
   gpu: {retired: true, successor: rocky10}

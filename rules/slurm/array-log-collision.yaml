@@ -10,6 +10,7 @@ when:
   - not matches(log.value, '%[0-9]*[ajJb]|^/dev/|^none$')
   - not matches(job.options['open-mode'].value, '^[aA]')
 at: log
+also: {the array: job.array}
 message: "all {job.array.tasks} tasks of the array write {log.value}, and overwrite one another"
 help: "put %a, the task's index, in the name: --{stream}={replace(log.value, '(?=[.][^./]*$)|(?<![.]...)(?<![.]..)(?<![.].)$', '_%a')}"
 examples:

@@ -2,7 +2,7 @@ id: directive-misspelled
 severity: warning
 effect: broken
 summary: A directive is indented or misspelt, so sbatch takes it for a comment.
-details: "`##SBATCH`, and `# SBATCH` among live directives, are taken to be switched off on purpose."
+details: "`##SBATCH`, and `# SBATCH` or `#xSBATCH` among live directives, are taken to be switched off on purpose."
 for: {problem: problems}
 help: "start the line with #SBATCH, or with ##SBATCH to switch it off"
 fix: {edits: {replace: problem.target, with: "#SBATCH"}}
@@ -11,7 +11,15 @@ cases:
     message: sbatch ignores an indented directive
   - when: problem.kind == 'misspelled'
     message: "sbatch takes `{problem.value}` for a comment, and ignores this line"
+  - when: problem.kind == 'no-hash'
+    message: "without its #, this directive is a command, and the header ends here"
+  - when: problem.kind == 'after-shebang'
+    message: sbatch ignores a directive on the shebang's line
+    help: give it a line of its own
+    fix: {edits: {replace: problem.target, with: "\n#SBATCH"}}
 examples:
+  - {bad: "#!/bin/bash\n#SBATCH -t 10\nSBATCH --mem=8G\n", fixed: "#!/bin/bash\n#SBATCH -t 10\n#SBATCH --mem=8G\n"}
+  - {bad: "#!/bin/bash #SBATCH --mem=8G\n", fixed: "#!/bin/bash\n#SBATCH --mem=8G\n"}
   - {bad: "#!/bin/bash\n#SBTACH --mem=8G\n", fixed: "#!/bin/bash\n#SBATCH --mem=8G\n"}
   - bad: "#!/bin/bash\n  #SBATCH --mem=8G\n"
   - good: "#!/bin/bash\n#SBATCH --time=10\n# SBATCH --mem=8G\n"

@@ -5,7 +5,10 @@ summary: Slurm accepts an option but reads it differently from how it was meant.
 superseded-by: [unknown-partition, unknown-qos, unknown-account, unknown-node]
 for: {problem: problems}
 cases:
-  - when: problem.kind == 'misread'
+  - when:
+      - problem.kind == 'misread'
+      # gpu-account-missing names the cause.
+      - not (site.gpu_accounts and any(known(job.account) == problem.value and known(job.wants_gpus) for job in jobs))
     message: "Slurm reads this as {problem.option} with the value `{problem.value}`"
     help: "write {problem.suggestion}"
     fix: {edits: {replace: problem.target, with: "{problem.suggestion}"}}

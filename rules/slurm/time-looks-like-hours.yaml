@@ -2,12 +2,16 @@ id: time-looks-like-hours
 severity: warning
 effect: broken
 summary: A time limit such as `24:00` is minutes and seconds, not hours and minutes.
-details: One or two minutes, multiples of five, and 59 for just under an hour, are usually meant as they are.
+details: >-
+  One or two minutes, multiples of five, and 59 for just under an hour, are usually meant as they are.
+  So is a limit whose comment gives it in minutes.
 for: {job: jobs}
 let:
   written: "job.options['time'].value"
-  count: "number(groups(known(written), '^([0-9]{1,2}):00$')[1])"
-when: [count > 2, count % 5 != 0, count != 59]
+  count: "number(groups(known(written), '^([0-9]{1,3}):00$')[1])"
+when:
+  - count > 2 and count % 5 != 0 and count != 59
+  - not matches(job.options['time'].remark, '(?i)(?<![0-9])' + join('', [count]) + ' ?min')
 at: job.time
 message: "`{written}` is {count} minutes, not {count} hours"
 help: "write {written}:00 for hours, or {count} for minutes"

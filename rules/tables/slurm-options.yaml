@@ -33,6 +33,19 @@ plugins:
              container-readonly, uenv-passthrough, no-default-view, disable-perfparanoid, disable-dcgm,
              disable-turbomode, forward-x, mpibind, auto-affinity]
 
+# Names that people write for an option, where the nearest spelling would mislead.
+mistaken:
+  chdir: [workdir, cwd]
+  cpus-per-task: [cpus, cpu, ncpus, cores, threads, cpus-per-node, cpu-per-node, cores-per-task, cores-per-node]
+  gpus-per-node: [gpu, ngpus, num-gpus]
+  job-name: [name]
+  mail-user: [email]
+  mem: [memory, ram, mem-per-node]
+  mem-per-cpu: [mem-per-core, mem-per-task]
+  oversubscribe: [share]
+  partition: [queue]
+  time: [walltime, runtime, time-limit]
+
 options:
   - {name: accel-bind, commands: [srun], resets: true}
   - {name: account, short: A, type: name, env: SBATCH_ACCOUNT}
