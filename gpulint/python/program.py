@@ -12,13 +12,13 @@ from fnmatch import fnmatchcase
 from typing import Any, NamedTuple
 
 from gpulint import limits
+from gpulint.python.guards import BY_CALLBACK, NEVER, SOMETIMES, WITH_GPU
 from gpulint.python.library import Import, Library, Module
 from gpulint.shell.text import is_known
 from gpulint.source import Span
 from gpulint.things import Record, lazy
 from gpulint.values import Unknown, first_unknown
 
-ALWAYS, WITH_GPU, SOMETIMES, NEVER = range(4)  # the first three as in reader.py, which is slow to import
 _CALL_DEPTH = 4
 
 
@@ -26,6 +26,7 @@ class Variable(NamedTuple):
     """A value read from the environment, or returned by a call, whose name may tell what it is."""
 
     name: str
+    processes: int | None = None  # for the rank that `spawn` passes: how many there are
 
 
 class Statement(NamedTuple):
@@ -71,7 +72,7 @@ class Program(Record):
         return numbers
 
     def calls(self, mentioning: str = "^") -> list[Statement]:
-        """The calls in the modules whose text has a pattern. Ask `guard` whether the program gets to one."""
+        """The calls in the modules whose text has a pattern. Ask whether the program `reaches` one."""
         modules = [module for module in self._skimmed if module.findall(mentioning) and module.summary]
         return [Statement(call["name"], module, call) for module in modules for call in (module.summary or {})["calls"]]
 
@@ -90,17 +91,20 @@ class Program(Record):
         ):
             yield Statement("?", self.main, {"guard": SOMETIMES, "scope": ""})  # beyond the bounds
 
-    def guard(self, statement: Statement) -> int:
-        """Under which conditions a run of the program gets to a statement."""
-        is_local = statement.module is self.main
-        own = self._guard(statement.module, statement.data, self._main_graph) if is_local else NEVER
-        return own if own < SOMETIMES or is_local else self._guard(statement.module, statement.data, self._graph)
+    def reaches(self, statement: Statement, worst: int = WITH_GPU) -> bool:
+        """Whether a run of the program gets to a statement, under conditions no less certain than `worst`."""
+        return statement.is_unconditional and self._least_guard(statement) <= worst
+
+    def _least_guard(self, statement: Statement) -> int:
+        graph = self._main_graph if statement.module is self.main else self._graph
+        return self._guard(statement.module, statement.data, graph)
 
     def _guard(self, module: Module, data: dict[str, Any], graph: dict[str, int]) -> int:
         scope = data["scope"].removesuffix(".__init__")
         if not scope:  # an imported module skips its `__main__` block, which the summary does not set apart
             return int(data["guard"]) if module is self.main or "__main__" not in module.text else NEVER
-        return max(int(data["guard"]), min(graph.get(scope, NEVER), graph.get(f"?{scope.partition('.')[0]}", NEVER)))
+        owner, is_inner, _ = scope.partition(".")
+        return max(int(data["guard"]), graph.get(owner, NEVER), BY_CALLBACK if is_inner else 0)
 
     @lazy
     def _main_graph(self) -> dict[str, int]:
@@ -111,11 +115,18 @@ class Program(Record):
         return self._call_graph(list(self._closure(lambda module: module.imports)))
 
     def _call_graph(self, modules: list[Module]) -> dict[str, int]:
-        """The guard of each function and class, by name. One that is mentioned, under `?name`, may be called unseen."""
+        """The guard of each function and class, by name. One that is mentioned may be called unseen."""
         summaries = {module: module.summary for module in modules if module.summary}
-        graph = {f"?{name}": SOMETIMES for summary in summaries.values() for name in summary["mentioned"]}
+        graph = {name: BY_CALLBACK for summary in summaries.values() for name in summary["mentioned"]}
+        calls = []
+        for module, summary in summaries.items():
+            # `model.train()` and `numpy.load()` do not call the program's own `train` or `load`.
+            own = tuple(item[0] + "." * (item[0][-1] != ".") for item in module.imports if self._local(module, item))
+            calls += [
+                (module, call) for call in summary["calls"] if "." not in call["name"] or call["name"].startswith(own)
+            ]
         for _ in range(_CALL_DEPTH):
-            for module, call in ((module, call) for module, summary in summaries.items() for call in summary["calls"]):
+            for module, call in calls:
                 callee = call["name"].rpartition(".")[2]
                 graph[callee] = min(graph.get(callee, NEVER), self._guard(module, call, graph))
         return graph
@@ -164,6 +175,8 @@ class Program(Record):
             text = self.variable(rest[0]) if kind == "variable" else None
             return _typed(text) if text is not None and is_known(text) else Variable(str(rest[0]))
         items = [self._resolve(item) for item in rest]
+        if kind == "rank":
+            return Variable("the rank from spawn", items[0]) if isinstance(items[0], int) else unknown
         if kind == "text" and len(items) == 2 and items[0] == "cuda:" and isinstance(items[1], Variable):
             return items[1]
         if kind == "unknown" or any(isinstance(item, Variable) for item in items):
@@ -174,6 +187,8 @@ class Program(Record):
         value = self._resolve(default)
         for word, following in zip(self.arguments, [*self.arguments[1:], ""], strict=False):
             name, equals, text = word.partition("=")
+            if word[:2] in flags and word[2:].isdigit():  # -j4
+                name, equals, text = word[:2], "=", word[2:]
             if name in flags:
                 text = text if equals else following
                 value = _typed(text) if is_known(text) else Unknown(f"{name} is not known until the script runs")

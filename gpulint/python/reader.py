@@ -1,7 +1,7 @@
 """Reduces a Python module to its imports and calls, as JSON data. The only importer of libcst.
 
 A value is None if unknown, or one of ["constant", value], ["name", dotted], ["option", dest, default],
-["variable", name], ["call", dotted], ["text", *parts], ["list", *items].
+["variable", name], ["call", dotted], ["rank", count], ["text", *parts], ["list", *items].
 """
 
 from __future__ import annotations
@@ -16,23 +16,30 @@ from typing import Any
 import libcst as cst
 from libcst.helpers import get_full_name_for_node
 
-ALWAYS, WITH_GPU, SOMETIMES = range(3)  # under which conditions a statement runs
+from gpulint.python.guards import ALWAYS, SOMETIMES, WITH_GPU
 
 Value = list[Any] | None
 _LAYOUT = re.compile(
     r".*(whitespace|lines|line|header|footer|indent).*|[lr](par|bracket|brace)|comma|semicolon|equal|dot|operator"
+    r"|attr|keyword"  # names, but not of anything in this module
 )
 _NOTED = frozenset(
     (cst.Call, cst.Assign, cst.AnnAssign, cst.AugAssign, cst.For, cst.CompFor, cst.NamedExpr, cst.AsName, cst.Global)
 )
 _CONDITIONAL = frozenset((cst.BooleanOperation, cst.Lambda, cst.Match))
+_SPAWN = "torch.multiprocessing.spawn"
+_RUNNERS = (_SPAWN, "fire.Fire", "typer.run", "absl.app.run")  # each calls the function that it is given
+_SETS_OPTIONS_UNSEEN = re.compile(
+    r"(?:vars\(\w+\)|__dict__)\.update\(|setattr\((?:arg|opt)|set_defaults\(\*|sys\.argv *\+?= "
+    r"|parse_(?:known_)?args\((?!\)|(?:args=)?(?:sys\.argv\[1:\]|argv)\))"
+)
 
 
 def summarise(text: str) -> dict[str, Any] | None:
     """None if the text is not Python that can be read safely."""
     module = _parse(text)
     try:
-        return _Reader(module).summary() if module else None
+        return _Reader(module, text).summary() if module else None
     except RecursionError:
         return None
 
@@ -43,7 +50,7 @@ def positions(text: str) -> list[list[int]]:
 
     module = _parse(text)
     assert module is not None
-    reader = _Reader(module)
+    reader = _Reader(module, text)
     reader.summary()
     ranges = MetadataWrapper(module, unsafe_skip_copy=True).resolve(PositionProvider)
     return [[(at := ranges[node]).start.line, at.start.column, at.end.line, at.end.column] for node in reader.numbered]
@@ -96,8 +103,11 @@ def _dotted(node: cst.CSTNode) -> str | None:
 
 
 class _Reader:
-    def __init__(self, module: cst.Module) -> None:
+    def __init__(self, module: cst.Module, text: str) -> None:
         self.module = module
+        self.has_plain_options = not _SETS_OPTIONS_UNSEEN.search(text)
+        self.parameters: dict[str, list[str]] = {}
+        self.callers: dict[str, list[tuple[cst.Call, str]]] = {}
         self.numbered: list[cst.CSTNode] = []
         self.aliases: dict[str, str] = {}
         self.imports: list[dict[str, Any]] = []
@@ -111,8 +121,15 @@ class _Reader:
     def summary(self) -> dict[str, Any]:
         self._walk(self.module, "", ALWAYS)
         for call, scope, _ in self.calls:
+            self.callers.setdefault(self._function_run_by(call) or self._name(call.func) or "", []).append(
+                (call, scope)
+            )
+        for call, scope, _ in self.calls if self.has_plain_options else ():
             self._declare_option(call, scope)
         calls = [self._call(*entry) for entry in self.calls]
+        for call, scope, guard in self.calls:
+            if name := self._function_run_by(call):
+                calls.append(self._entry(call, scope, guard, name=name, arguments=[], keywords={}, is_open=True))
         for statement, target, scope, guard in self.exports:
             arguments = [self._subscript(target, scope), self._value(statement.value, scope)]
             calls.append(
@@ -129,19 +146,23 @@ class _Reader:
         if kind is list or kind is tuple:
             for child in node:
                 self._walk(child, scope, guard)
-                if type(child) is cst.If and _returns(child):
+                if type(child) is cst.If and _leaves(child):
                     guard = SOMETIMES
         elif kind is cst.Name:
             self.mentioned.add(node.value)
         elif kind is cst.If or kind is cst.IfExp:
             self._walk(node.test, scope, guard)
-            self._walk(node.body, scope, max(guard, self._guard_of(node.test)))
+            if not (_dotted(node.test) or "").endswith("TYPE_CHECKING"):
+                self._walk(node.body, scope, max(guard, self._guard_of(node.test)))
             self._walk(node.orelse, scope, SOMETIMES)
         elif kind is cst.FunctionDef or kind is cst.ClassDef:
             name = f"{scope}.{node.name.value}".lstrip(".")
             parameters = getattr(node, "params", None) or cst.Parameters()
-            for parameter in (*parameters.posonly_params, *parameters.params, *parameters.kwonly_params):
+            listed = (*parameters.posonly_params, *parameters.params, *parameters.kwonly_params)
+            for parameter in listed:
                 self._bind(parameter.name, None, name)
+            if not node.decorators and name not in self.parameters:
+                self.parameters[name] = [parameter.name.value for parameter in listed]
             self._walk(node.body, name, ALWAYS)
         elif kind is cst.Import or kind is cst.ImportFrom:
             self._import(node, scope, guard)
@@ -150,7 +171,7 @@ class _Reader:
                 self._note(node, scope, guard)
             if kind in _CONDITIONAL or (kind is cst.Try and node.handlers):
                 guard = SOMETIMES
-            for field in fields:
+            for field in ("args",) if kind is cst.Call and type(node.func) is cst.Name else fields:
                 if (child := getattr(node, field)) is not None:
                     self._walk(child, scope, guard)
 
@@ -214,6 +235,9 @@ class _Reader:
         head, dot, rest = (_dotted(node) or "").partition(".")
         return self.aliases.get(head, head) + dot + rest or None
 
+    def _function_run_by(self, call: cst.Call) -> str | None:
+        return self._name(call.args[0].value) if call.args and self._name(call.func) in _RUNNERS else None
+
     def _call(self, call: cst.Call, scope: str, guard: int) -> dict[str, Any]:
         name = self._name(call.func) or (f"?.{call.func.attr.value}" if isinstance(call.func, cst.Attribute) else "?")
         return self._entry(
@@ -252,7 +276,7 @@ class _Reader:
         def inner(child: cst.CSTNode) -> Value:
             return self._value(child, scope, depth + 1)
 
-        if depth > 5:
+        if depth > 8:
             return None
         if isinstance(node, (cst.Integer, cst.SimpleString)):
             return _literal(node.value)
@@ -267,7 +291,7 @@ class _Reader:
         if isinstance(node, cst.Attribute):
             return (
                 self.options.get(node.attr.value)
-                if _dotted(node.value) in self.namespaces
+                if self._is_namespace(_dotted(node.value) or "", scope)
                 else ["name", self._name(node)]
             )
         if isinstance(node, cst.FormattedString):
@@ -280,6 +304,11 @@ class _Reader:
                     for part in node.parts
                 ),
             ]
+        if isinstance(node, cst.BinaryOperation) and inner(node.left) in (
+            ["constant", "cuda:"],
+            ["constant", "cuda:%d"],
+        ):
+            return ["text", ["constant", "cuda:"], inner(node.right)]
         if isinstance(node, (cst.List, cst.Tuple)) and len(node.elements) <= 16:
             return [
                 "list",
@@ -294,6 +323,8 @@ class _Reader:
         name, first = self._name(node.func), inner(node.args[0].value) if node.args else None
         if name in ("os.getenv", "os.environ.get"):
             return _variable(first)
+        if isinstance(node.func, cst.Attribute) and inner(node.func.value) == ["constant", "cuda:{}"]:
+            return ["text", ["constant", "cuda:"], first]
         return first if name in ("int", "str", "torch.device") and len(node.args) == 1 else ["call", name]
 
     def _bound_value(self, name: str, scope: str, depth: int) -> Value:
@@ -307,7 +338,35 @@ class _Reader:
         values = self.bindings.get((home, name), [])
         if not values and name in self.aliases:
             return ["name", self.aliases[name]]
+        if values == [None] and name in self.parameters.get(home, ()):
+            return self._passed_value(home, name, depth)
         return self._value(values[0], home, depth + 1) if len(values) == 1 and values[0] else None
+
+    def _passed_value(self, function: str, parameter: str, depth: int) -> Value:
+        """What a function's only caller passes to it."""
+        if len(self.callers.get(function, ())) != 1:
+            return None
+        ((call, scope),), position = self.callers[function], self.parameters[function].index(parameter)
+        given = {item.keyword.value if item.keyword else number: item.value for number, item in enumerate(call.args)}
+        if self._name(call.func) == _SPAWN:
+            count = given.get("nprocs") or given.get(2)
+            return ["rank", self._value(count, scope, depth + 1)] if count and position == 0 else None
+        if function in self.mentioned or any(item.star for item in call.args):
+            return None
+        value = given.get(parameter) or given.get(position)
+        return self._value(value, scope, depth + 1) if value else None
+
+    def _is_namespace(self, name: str, scope: str) -> bool:
+        """It holds the parsed command line. By custom `args` does, when this module's own functions hand it on."""
+        values = self.bindings.get((scope, name)) or self.bindings.get(("", name), [])
+        return name in self.namespaces or (
+            name == "args"
+            and len(values) == 1
+            and (
+                values[0] is None
+                or (isinstance(values[0], cst.Call) and (_dotted(values[0].func) or "") in self.parameters)
+            )
+        )
 
 
 def _literal(code: str) -> Value:
@@ -323,6 +382,13 @@ def _variable(name: Value) -> Value:
     return ["variable", name[1]] if name and name[0] == "constant" else None
 
 
-def _returns(node: cst.If) -> bool:
-    lines = [line for line in node.body.body if isinstance(line, cst.SimpleStatementLine)]
-    return any(isinstance(statement, (cst.Return, cst.Continue)) for line in lines for statement in line.body)
+def _leaves(node: cst.If) -> bool:
+    """Its body ends the function or the program, and not as a failure."""
+    for statement in node.body.body:
+        for part in statement.body if isinstance(statement, cst.SimpleStatementLine) else [statement]:
+            call = part.value if isinstance(part, cst.Expr) else None
+            if isinstance(call, cst.Call) and _dotted(call.func) in ("sys.exit", "exit", "quit"):
+                return not call.args or getattr(call.args[0].value, "value", None) == "0"
+            if isinstance(part, (cst.Return, cst.Continue)):
+                return True
+    return False

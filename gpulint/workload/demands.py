@@ -1,4 +1,4 @@
-"""What a program asks of its hardware: particular GPUs, CPUs for its workers, and GPU features."""
+"""What a program asks of its hardware: a GPU, CPUs for its workers, and GPU features."""
 
 from __future__ import annotations
 
@@ -7,26 +7,20 @@ from collections.abc import Callable, Iterator
 from itertools import takewhile
 from typing import Annotated, Any
 
-from gpulint.python.program import ALWAYS, NEVER, SOMETIMES, Program, Statement, Variable
+from gpulint.python.guards import ALWAYS, BY_CALLBACK
+from gpulint.python.program import Program, Statement
 from gpulint.shell.text import Text, show
-from gpulint.slurm.request import shared, times
 from gpulint.source import Span
 from gpulint.tables import table
 from gpulint.things import Thing
 from gpulint.values import Maybe, Version, known, parse_integer
-from gpulint.workload.launches import Launch
 from gpulint.workload.programs import Run
 
-_DEVICE_NUMBER = (
-    r"""(?:cuda:|set_device\(|\.cuda\(|\.[dD]evice\(|cuda["'], *"""
-    r"""|(?:gpu|GPU|device|DEVICE)(?:_?(?:id|ID|idx|index|INDEX))? *= *"""
-    r"""|--(?:gpu|device)(?:[-_]i\w+)?["'][^)]{0,80}default=)\{?([0-9]+|[A-Z]\w*)\b"""
+_WORKER_NUMBER = (
+    r"""(?:orkers|ORKERS|hreads|HREADS)(?:["'][^)]{0,120}?default)?(?: *= *|\(|: int = |["']\] *= *["'])(\w+)\b"""
 )
-_GLOBAL_RANK_AS_DEVICE = (
-    r"""(?:set_device\(|\.cuda\(|\.device\(|cuda:\{)(?:(?:global_)?rank\b|[\w.]*get_rank|int\(os\S*["']RANK)"""
-)
-_WORKER_NUMBER = r"""(?:orkers|ORKERS|hreads|HREADS)(?:["'][^)]{0,120}?default)?(?: *= *|\(|: int = )(\w+)\b"""
 _FEATURE_WORD = r"bf(?:loat)?16|flash_att|fp8|transformer.engine"
+_CHECKS_FEATURES = r"is_bf16_supported|get_device_capability|is_torch_bf16|is_flash_attn_\w*available"
 
 
 class Demand(Thing):
@@ -49,146 +43,89 @@ class Demand(Thing):
         return self.locate()
 
 
-def devices(run: Run, launch: Launch | None) -> Iterator[Demand]:
-    lists = {"CUDA_VISIBLE_DEVICES=": run.listed_devices, "the GPU list ": launch and launch.texts.get("devices")}
-    for label, text in lists.items():
-        if text and (index := _highest(text.text)) is not None:
-            yield Demand(run=run, what=label + text.text, amount=index, available=run.gpus_granted, locate=_at(text))
-    if run.program and isinstance(run.gpus, int) and run.gpus:
-        yield from _python_devices(run, run.program, run.gpus, _rank_counts(run, launch))
-
-
-def _python_devices(run: Run, program: Program, gpus: int, ranks: dict[str, int | None]) -> Iterator[Demand]:
-    names = table("frameworks")
-    for call in program.calls(r"CUDA_VISIBLE_DEVICES[\"']\] *= *[\"']"):
-        if call.name == "os.putenv" and program.argument(call, 0) == "CUDA_VISIBLE_DEVICES":
-            value = program.argument(call, 1)
-            if (index := _highest(str(value))) is not None and program.guard(call) < SOMETIMES:
-                yield Demand(
-                    run=run,
-                    what=f"CUDA_VISIBLE_DEVICES={value}",
-                    amount=index,
-                    available=run.gpus_granted,
-                    locate=call.span,
-                )
-            return
-    # Only a module that names a number or a rank beyond the GPUs is worth parsing.
-    patterns = [name for name, kind in names["ranks"].items() if kind != "worker" and (ranks.get(kind) or 0) > gpus]
-    patterns += [_GLOBAL_RANK_AS_DEVICE] if (ranks.get("worker") or 0) > gpus else []
-    given = re.findall(
-        r"(?:cuda:|--\S*(?:gpu|device|cuda)(?:[-_]i\w+)?[= ])([0-9]{1,3})\b", " ".join(program.arguments)
-    )
-    if any(int(number) >= gpus for number in given):
-        patterns.append("add_argument")
-    elif any(number >= gpus for number in program.numbers(_DEVICE_NUMBER)):
-        patterns.append(_DEVICE_NUMBER)
-    for call in program.calls("|".join(patterns)) if patterns else ():
-        value = _device_of(program, call, names) if call.is_unconditional else None
-        if isinstance(value, Variable):
-            count = ranks.get("worker" if value.name.endswith("get_rank") else names["ranks"].get(value.name, "")) or 0
-            if count > gpus and program.guard(call) < SOMETIMES:
-                yield Demand(run=run, what=value.name, amount=count - 1, available=gpus, is_rank=True, locate=call.span)
-        elif isinstance(value, int) and value >= gpus and program.guard(call) < SOMETIMES:
-            yield Demand(run=run, what=f"cuda:{value}", amount=value, available=gpus, locate=call.span)
-
-
-def _at(text: Text) -> Callable[[], Span]:
+def at(text: Text) -> Callable[[], Span]:
     return lambda: text.place
 
 
-def _highest(listing: str) -> int | None:
-    return max(map(int, listing.split(","))) if re.fullmatch(r"[0-9]{1,4}(, ?[0-9]{1,4})*", listing) else None
-
-
-def _rank_counts(run: Run, launch: Launch | None) -> dict[str, int | None]:
-    counts: dict[str, Maybe[int]] = {}
-    if run.launcher and launch:
-        counts = {"local-worker": launch.processes, "worker": times(launch.processes, launch.nodes)}
-    elif run.step:
-        counts = {"local-task": run.step.tasks_per_node, "task": run.step.tasks}
-    counts["local-mpi"] = mpi_processes(run)
-    return {name: known(count) for name, count in counts.items()}
-
-
-def mpi_processes(run: Run) -> Maybe[int]:
-    """The ranks that mpirun starts on the fullest node."""
-    for _, wrapping in run.wrappers:
-        numbers = {name.lstrip("-"): parse_integer(text.text) for name, text in wrapping.options.items() if text}
-        if wrapping.spec.get("fans-out"):
-            total = numbers.get("np") or numbers.get("n")
-            return (
-                numbers.get("npernode") or numbers.get("ppn") or numbers.get("N") or shared(total, run.job.node_count)
-            )
-    return None
-
-
-def _device_of(program: Program, call: Statement, names: dict[str, Any]) -> int | Variable | None:
-    """The GPU that a call names: by index, or by a variable that holds one."""
-    first = program.argument(call, 0)
-    if call.is_one_of(names["device-index-calls"]) and isinstance(first, (int, Variable)):
-        return first
-    if call.name == "torch.device" and first == "cuda":
-        index = program.argument(call, 1)
-        return index if isinstance(index, (int, Variable)) else None
-    is_device_call = call.is_one_of([*names["device-calls"], *names["device-index-calls"]])
-    for value in (first if is_device_call else None, program.argument(call, "device")):
-        if isinstance(value, Variable) or (isinstance(value, str) and re.fullmatch("cuda:[0-9]{1,4}", value)):
-            return value if isinstance(value, Variable) else int(value[5:])
-    return None
+def exports(program: Program, variables: list[str]) -> Iterator[tuple[Statement, str, Any]]:
+    """The program's assignments to these variables in `os.environ`, each with the name and the value."""
+    for call in program.calls(rf"""(?:{"|".join(variables)})["']\] *=[^=]"""):
+        if call.name == "os.putenv" and (name := program.argument(call, 0)) in variables:
+            yield call, name, program.argument(call, 1)
 
 
 def workers(run: Run) -> Iterator[Demand]:
-    names = table("frameworks")
+    names, program, cpus = table("frameworks"), run.program, known(run.cpus)
     for name in names["thread-variables"]:
         text = run.command.variable(name)
-        if text and (count := parse_integer(text.text)):
-            yield Demand(run=run, what=f"{name}={count}", amount=count, available=run.cpus, locate=_at(text))
-    program, cpus = run.program, known(run.cpus)
-    if program is None or cpus is None:
-        return
-    given = re.findall(r"(?:work|thread|cpu|-j)\S*?[= ]([0-9]{1,3})\b", " ".join(program.arguments))
+        if text and (count := parse_integer(text.text)) and not (program and program.findall(rf"{name}.\] *=[^=]")):
+            yield Demand(run=run, what=f"{name}={count}", amount=count, available=run.cpus, locate=at(text))
+    if given := _last_option(run, names["worker-options"], r"[0-9]{1,4}\b"):
+        count = int(re.split("[= ]", given.text)[1])
+        yield Demand(run=run, what=given.text, amount=count, available=run.cpus, locate=at(given))
+    elif program and cpus is not None:
+        for call, what, count in _python_workers(program, cpus):
+            if isinstance(count, int) and count > cpus and program.reaches(call, BY_CALLBACK):
+                yield Demand(run=run, what=what, amount=count, available=cpus, locate=call.span)
+
+
+def _python_workers(program: Program, cpus: int) -> Iterator[tuple[Statement, str, Any]]:
+    names = table("frameworks")
+    given = re.findall(r"(?:work|thread|cpu|-j)\S*?[= ]?([0-9]{1,3})\b", " ".join(program.arguments))
     if not any(int(number) > cpus for number in [*given, *program.numbers(_WORKER_NUMBER)]):
         return
+    for call, name, value in exports(program, names["thread-variables"]):
+        yield call, f"{name}={value}", parse_integer(str(value))
     for call in program.calls("num_workers|set_num_threads"):
         for key in (key for pattern, key in names["worker-arguments"].items() if call.is_one_of([pattern])):
             count = program.argument(call, key)
-            if isinstance(count, int) and count > cpus and call.is_unconditional and program.guard(call) != NEVER:
-                what = f"{key}={count}" if isinstance(key, str) else f"{call.name}({count})"
-                yield Demand(run=run, what=what, amount=count, available=cpus, locate=call.span)
+            yield call, f"{key}={count}" if isinstance(key, str) else f"{call.name}({count})", count
+
+
+def _last_option(run: Run, options: str, value: str = "") -> Text | None:
+    """Where the command line of Python or a launcher has one of these options, unless it repeats it later."""
+    if not (run.launcher or run.python_call):
+        return None
+    line = Text.join(" ", run.command.words, run.span)
+    for match in re.finditer(f"(?:{options})[= ]{value}" if value else options, line.text):
+        if not re.search(re.split("[= ]", match[0])[0] + "[= ]", line.text[match.end() :]):
+            return line.slice(*match.span())
+    return None
 
 
 def features(run: Run, oldest: Version) -> Iterator[Demand]:
     """The features that it uses, of those that a GPU of this capability lacks."""
-    line = Text.join(" ", run.command.words, run.span)
     for feature in table("frameworks")["features"]:
         if Version(feature["capability"]) <= oldest:
             continue
-        match = re.search(feature["options"], line.text) if run.launcher or run.python_call else None
+        match = _last_option(run, feature["options"])
         is_sought = run.job.site or not feature.get("emulated")
         use = _use_of(feature, run.program) if not match and is_sought and run.program else None
-        if match or use:
+        if (match or use) and not (run.program and run.program.findall(_CHECKS_FEATURES)):
             yield Demand(
                 run=run,
                 what=show(feature["name"]),
                 capability=Version(feature["capability"]),
                 instead=feature["instead"],
-                locate=use.span if use else _at(line.slice(*match.span()) if match else line),
+                locate=use.span if use else at(match or run.command.words[0]),
             )
 
 
 def _use_of(feature: dict[str, Any], program: Program) -> Statement | None:
     if not program.findall(_FEATURE_WORD) and not re.search(_FEATURE_WORD, " ".join(program.arguments)):
         return None
-    if program.findall("is_bf16_supported|get_device_capability"):
-        return None
     uses = _imports_of(program, feature.get("imports", []))
     for call in program.calls("|".join([*feature["arguments"], _FEATURE_WORD])):
         keywords = call.data["keywords"].keys()
         values = {key: str(program.argument(call, key)) for key in keywords & feature["arguments"].keys()}
         is_use = any(re.fullmatch(feature["arguments"][key], value) for key, value in values.items())
-        if (is_use or call.is_one_of(feature.get("calls", ()))) and program.argument(call, "enabled") in (None, True):
+        is_on_cpu = ".cpu." in call.name or "cpu" in [
+            program.argument(call, key) for key in (0, "device", "device_type")
+        ]
+        is_enabled = program.argument(call, "enabled") in (None, True)
+        if (is_use or call.is_one_of(feature.get("calls", ()))) and is_enabled and not is_on_cpu:
             uses.append(call)
-    return next((use for use in uses if use.is_unconditional and program.guard(use) < SOMETIMES), None)
+    return next((use for use in uses if program.reaches(use)), None)
 
 
 def _imports_of(program: Program, packages: list[str]) -> list[Statement]:
@@ -201,13 +138,15 @@ def _imports_of(program: Program, packages: list[str]) -> list[Statement]:
 def gpu_need(run: Run) -> Demand | None:
     """The first thing in the program that fails without a GPU, unless the program looks before it leaps."""
     program, names = run.program, table("frameworks")
-    if program is None or program.findall(names["cpu-fallback"]):
+    if program is None or {"-h", "--help"} & {*program.arguments} or program.findall(names["cpu-fallback"]):
         return None
     needs = _imports_of(program, names["gpu-only-imports"])
-    for call in program.calls("cuda|accelerator|add_argument"):
+    for call in program.calls("cuda|nccl|accelerator|add_argument"):
         device = program.argument(call, 0 if call.name.endswith(".to") else "device")
         is_forced = call.is_one_of(names["trainers"]) and program.argument(call, "accelerator") in ("gpu", "cuda")
+        if call.name.endswith("init_process_group"):
+            is_forced = "nccl" in (program.argument(call, 0), program.argument(call, "backend"))
         if is_forced or call.is_one_of(names["gpu-calls"]) or (isinstance(device, str) and device.startswith("cuda")):
             needs.append(call)
-    need = next((need for need in needs if need.is_unconditional and program.guard(need) == ALWAYS), None)
+    need = next((need for need in needs if program.reaches(need, ALWAYS)), None)
     return Demand(run=run, what=need.name.removeprefix("?"), locate=need.span) if need else None

@@ -9,7 +9,7 @@ from itertools import pairwise
 from typing import Annotated, Any
 
 from gpulint.shell.commands import Command
-from gpulint.shell.files import Files
+from gpulint.shell.files import Files, resolve
 from gpulint.shell.text import Text, show
 from gpulint.source import Span
 from gpulint.tables import table
@@ -20,6 +20,7 @@ from gpulint.workload.programs import Run
 from gpulint.workload.wrappers import read_wrapper
 
 _VERSION = r"[0-9]{1,4}(?:\.[0-9]{1,4}){0,2}"
+_PIN_BYTES = 2**18
 _FIRST_NGC_YEAR = 17  # NVIDIA's images are tagged YY.MM
 
 
@@ -29,6 +30,7 @@ class Framework(Thing):
     name: Annotated[str, "`PyTorch`, `TensorFlow` or `JAX`."]
     is_modern: Annotated[bool, "Nothing pins it to a version that runs on old GPUs."] = True
     is_versioned: bool = False
+    is_guess: bool = False  # a library that also runs on another framework
     locate: Callable[[], Span]
 
     def place(self, name: str | None = None) -> Span:
@@ -38,7 +40,7 @@ class Framework(Thing):
 def find_frameworks(commands: list[Command], runs: list[Run], files: Files) -> list[Framework]:
     signs = [sign for run in runs for sign in _in_program(run)]
     signs += [sign for text in _environment_names(commands, runs) for sign in _in_name(text)]
-    signs += [sign for command in commands for sign in _in_install(command)]
+    signs += [sign for command in commands for sign in _in_install(command, files)]
     folders = {
         files.home,
         files.root,
@@ -52,8 +54,9 @@ def find_frameworks(commands: list[Command], runs: list[Run], files: Files) -> l
             is_modern = (
                 any(sign.is_modern for sign in versioned) if versioned else not _is_pinned_old(spec, folders, files)
             )
-            found.append(Framework(name=name, is_modern=is_modern, locate=own[0].locate))
-    return found
+            is_guess = all(sign.is_guess for sign in own)
+            found.append(Framework(name=name, is_modern=is_modern, is_guess=is_guess, locate=own[0].locate))
+    return [framework for framework in found if not framework.is_guess] or found
 
 
 def framework_of(module: str) -> str | None:
@@ -62,20 +65,21 @@ def framework_of(module: str) -> str | None:
 
 
 def _in_program(run: Run) -> Iterator[Framework]:
-    call = run.python_call
-    name = (
-        run.launcher.spec.get("framework")
-        if run.launcher
-        else framework_of(call.target.text)
-        if call and call.kind == "module"
-        else None
-    )
+    call, names = run.python_call, table("frameworks")
+    if run.launcher:
+        name = run.launcher.spec.get("framework")
+    elif call:
+        name = framework_of(call.target.text) if call.kind == "module" else None
+    else:
+        name = next((name for name, spec in names["frameworks"].items() if run.name in spec.get("commands", ())), None)
     if name:
         yield Framework(name=name, locate=lambda: run.span)
     for item in run.program.imports() if run.program else ():
         if name := framework_of(item.name):
-            yield Framework(name=name, locate=item.span)
-            return
+            is_guess = item.name.partition(".")[0] in names["any-backend"]
+            yield Framework(name=name, is_guess=is_guess, locate=item.span)
+            if not is_guess:
+                return
 
 
 def _environment_names(commands: list[Command], runs: list[Run]) -> Iterator[Text]:
@@ -112,7 +116,8 @@ def _in_name(text: Text) -> Iterator[Framework]:
             re.IGNORECASE,
         )
         for match in matches:
-            version = match[1] if match[1] and ("." in match[1] or len(match[1]) == 1) else None
+            digits = re.sub(r"^([12])([0-9]{1,2})$", r"\1.\2", match[1] or "")  # torch113 is 1.13
+            version = digits if "." in digits or len(digits) == 1 else None
             is_vague = version is not None and "." not in version and spec.get("modern", "").startswith(f"{version}.1")
             yield _sign(name, spec, None if is_vague else version, text)
 
@@ -125,18 +130,26 @@ def _sign(name: str, spec: dict[str, Any], version: str | None, text: Text) -> F
     return sign
 
 
-def _in_install(command: Command) -> Iterator[Framework]:
+def _in_install(command: Command, files: Files) -> Iterator[Framework]:
     if re.search(r"^\S*(pip\d?|conda|mamba|uv|pixi|python[\d.]*) (\S+ ){0,3}(install|add|create) ", command.text):
-        for word in command.words[2:]:
-            package = re.match(r"[\w-]*", word.text)[0].lower()  # type: ignore[index]
-            for name, spec in table("frameworks")["frameworks"].items():
-                if package in spec["packages"]:
-                    sign = _sign(name, spec, None, word)
-                    sign.is_modern = not _pins_old(spec, show(word.text))
-                    sign.is_versioned = "==" in word.text or not sign.is_modern
-                    yield sign
-                elif package.replace("-", "_") in spec["imports"]:
-                    yield _sign(name, spec, None, word)
+        for before, word in pairwise(command.words[1:]):
+            is_file = before.text in ("-r", "--requirement")
+            source = files.read(resolve(command.folder, word.text), _PIN_BYTES) if is_file else None
+            for requirement in source.text.splitlines() if source else [show(word.text)]:
+                yield from _in_requirement(requirement, word)
+
+
+def _in_requirement(requirement: str, word: Text) -> Iterator[Framework]:
+    package = re.split(r"[^\w-]", requirement)[0].lower()
+    for name, spec in table("frameworks")["frameworks"].items():
+        sign = _sign(name, spec, None, word)
+        if package in spec["packages"]:
+            sign.is_modern = not _pins_old(spec, requirement)
+            sign.is_versioned = "==" in requirement or not sign.is_modern
+            yield sign
+        elif package.replace("-", "_") in spec["imports"]:
+            sign.is_guess = package in table("frameworks")["any-backend"]
+            yield sign
 
 
 def _pins_old(spec: dict[str, Any], text: str) -> bool:
@@ -156,4 +169,4 @@ def _pins_old(spec: dict[str, Any], text: str) -> bool:
 
 def _is_pinned_old(spec: dict[str, Any], folders: set[str], files: Files) -> bool:
     paths = [os.path.join(folder, name) for folder in folders for name in table("frameworks")["pin-files"]]
-    return any(_pins_old(spec, source.text) for path in paths if (source := files.read_real(path, 2**18)))
+    return any(_pins_old(spec, source.text) for path in paths if (source := files.read_real(path, _PIN_BYTES)))

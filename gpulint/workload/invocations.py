@@ -27,10 +27,13 @@ class Invocation(NamedTuple):
 
 
 def read_python(command: Command) -> PythonCall | None:
-    words = command.words
-    if command.name.endswith(".py"):
+    return _read_python(command.name, command.words, command.stdin)
+
+
+def _read_python(name: str, words: list[Text], stdin: Text | None) -> PythonCall | None:
+    if name.endswith(".py"):
         return PythonCall("script", words[0], words[1:])
-    if not _PYTHON.fullmatch(command.name):
+    if not _PYTHON.fullmatch(name):
         return None
     position = 1
     while position < len(words) and (
@@ -44,7 +47,7 @@ def read_python(command: Command) -> PythonCall | None:
             return PythonCall("code" if option[1] == "c" else "module", value, words[position:])
     if position < len(words) and words[position].text != "-":
         return PythonCall("script", words[position], words[position + 1 :])
-    return PythonCall("code", command.stdin, words[position + 1 :]) if command.stdin else None
+    return PythonCall("code", stdin, words[position + 1 :]) if stdin else None
 
 
 def read_launcher(command: Command) -> Invocation | None:
@@ -85,6 +88,8 @@ def _read_options(name: str, spec: dict[str, Any], words: list[Text]) -> Invocat
             is_open = is_open or not is_known(flag)
         words = rest
     python = None
-    if words and "no-python" not in options:
+    if words and (spec.get("runs-command") or "no-python" in options):
+        python = _read_python(words[0].text.rpartition("/")[2], words, None)
+    elif words:
         python = PythonCall("module" if options.keys() & {"m", "module"} else "script", words[0], words[1:])
     return Invocation(name, spec, options, is_open, python)

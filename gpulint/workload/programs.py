@@ -53,8 +53,18 @@ class Run(Thing):
         return self.launcher.python if self.launcher else read_python(self.command)
 
     @lazy
+    def is_python_tool(self) -> bool:
+        """It is `python -m pip` or the like."""
+        call = self.python_call
+        return call is not None and call.kind == "module" and call.target.text in ("pip", "venv", "ensurepip", "site")
+
+    @lazy
     def wrappers(self) -> list[tuple[Command, Wrapping]]:
         return [(parent, wrapping) for parent in self.command.parents() if (wrapping := read_wrapper(parent))]
+
+    @lazy
+    def is_fanned_out(self) -> bool:
+        return any(wrapping.spec.get("fans-out") for _, wrapping in self.wrappers)
 
     @lazy
     def program(self) -> Program | None:
@@ -114,6 +124,8 @@ class Run(Thing):
     @lazy
     def listed_devices(self) -> Text | None:
         """CUDA_VISIBLE_DEVICES, if the script sets it for this program. srun replaces what is set outside it."""
+        if self.launcher and self.launcher.options.keys() & self.launcher.spec.get("resets-devices", []):
+            return None
         text = self.command.variable("CUDA_VISIBLE_DEVICES")
         return None if self.step and text is self.step.command.variable("CUDA_VISIBLE_DEVICES") else text
 

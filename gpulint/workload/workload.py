@@ -20,23 +20,18 @@ from gpulint.tables import table
 from gpulint.things import Thing, fact, lazy
 from gpulint.values import Maybe, Unknown, known
 from gpulint.workload import demands, variables
+from gpulint.workload.containers import Container, gpu_containers
 from gpulint.workload.demands import Demand
-from gpulint.workload.frameworks import Framework, find_frameworks, framework_of
-from gpulint.workload.launches import Launch, find_launches
+from gpulint.workload.devices import devices
+from gpulint.workload.frameworks import Framework, find_frameworks
+from gpulint.workload.launchers import launch_of
+from gpulint.workload.launches import Launch
 from gpulint.workload.modules import ModuleLoad, find_loads, loaded_modules
 from gpulint.workload.programs import Run
+from gpulint.workload.trainers import python_launches
 from gpulint.workload.variables import Use
 
 _MOST_RUNS = 200
-
-
-class Container(Thing):
-    """An Apptainer or Singularity container round a program."""
-
-    run: Annotated[Run, "The program."]
-    name: Annotated[str, "`apptainer` or `singularity`."]
-    passes_gpus: Annotated[Maybe[bool], "It is given the host's GPU driver."]
-    span: Span
 
 
 class Workload(Thing):
@@ -81,7 +76,11 @@ class Workload(Thing):
     @fact
     def launches(self) -> list[Launch]:
         """Its launchers."""
-        return [launch for run in self.runs for launch in find_launches(run)]
+        return [
+            launch
+            for run in self.runs
+            for launch in ([launch_of(run, run.launcher)] if run.launcher else python_launches(run))
+        ]
 
     @fact
     def reaches_other_nodes(self) -> bool:
@@ -97,7 +96,7 @@ class Workload(Thing):
     @fact
     def unread_python(self) -> list[Run]:
         """Its Python programs that are missing or cannot be parsed."""
-        runs = [run for run in self.runs if run.python_call and not _is_cpu_module(run)]
+        runs = [run for run in self.runs if run.python_call and not run.is_python_tool]
         return [run for run in runs if run.program is None or not run.program.is_readable]
 
     @fact
@@ -108,7 +107,9 @@ class Workload(Thing):
         for run in self.runs:
             if run.launcher or run.program is None:
                 return False if run.launcher else Unknown(f"{run.name} may use a GPU")
-        return all(_is_cpu_only(run.program) for run in self.runs if run.program)
+        if re.search(table("frameworks")["accelerates-cpu-code"], self.files.script.text):
+            return Unknown("the script may move CPU libraries on to the GPU")
+        return not all(map(_is_probe, self.runs)) and all(_is_cpu_only(run.program) for run in self.runs if run.program)
 
     @fact
     def gpu_needs(self) -> list[Demand]:
@@ -119,7 +120,7 @@ class Workload(Thing):
     def devices(self) -> list[Demand]:
         """The GPUs that its programs pick by number."""
         by_run = {launch.run: launch for launch in self.launches}
-        return [demand for run in self.runs for demand in demands.devices(run, by_run.get(run))]
+        return [demand for run in self.runs for demand in devices(run, by_run.get(run))]
 
     @fact
     def workers(self) -> list[Demand]:
@@ -136,23 +137,7 @@ class Workload(Thing):
     @fact
     def gpu_containers(self) -> list[Container]:
         """The containers in which it runs GPU code."""
-        found = []
-        for run in self.runs:
-            for command, wrapping in run.wrappers:
-                spec = wrapping.spec.get("container")
-                if spec is None:
-                    continue
-                passes: Maybe[bool] = bool(
-                    wrapping.options.keys() & spec["switches"] or any(map(command.variable, spec["variables"]))
-                )
-                if not passes and (
-                    wrapping.is_open
-                    or re.search(table("frameworks")["other-vendors"], self.files.script.text, re.IGNORECASE)
-                ):
-                    passes = Unknown("the container may get its GPUs another way")
-                if passes is not True and _is_gpu_code(run, command, self.files):
-                    found.append(Container(run=run, name=command.name, passes_gpus=passes, span=command.words[0].place))
-        return found
+        return gpu_containers(self.runs)
 
     @lazy
     def _partition(self) -> Partition | None:
@@ -196,14 +181,15 @@ def _is_setup(command: Command) -> bool:
     return command.name in ("source", ".") and any(is_setup_file(word.text) for word in command.words[1:2])
 
 
-def _is_cpu_module(run: Run) -> bool:
+def _is_probe(run: Run) -> bool:
+    """A line that prints a version, in a job that is there to test or to hold the node."""
     call = run.python_call
-    return call is not None and call.kind == "module" and call.target.text in ("pip", "venv", "ensurepip", "site")
+    return bool(call and call.kind == "code" and re.fullmatch(r".*(?:version|executable).*", call.target.text))
 
 
 def _is_cpu_only(program: Program) -> bool:
     names = table("frameworks")
-    if re.search(r"torch|tensorflow|jax|cuda|gpu", program.main.text, re.IGNORECASE) or not is_known(
+    if program.main.findall(r"(?:import|from) +(?:torch|tensorflow|jax)|cuda") or not is_known(
         program.main.origin.text
     ):
         return False
@@ -214,12 +200,3 @@ def _is_cpu_only(program: Program) -> bool:
         ):
             return False
     return not any(call.is_one_of(names["starts-other-code"]) for call in program.calls())
-
-
-def _is_gpu_code(run: Run, container: Command, files: Files) -> bool:
-    if run.launcher or run.program is None:
-        return bool(run.launcher or (run.python_call and find_frameworks([container], [], files)))
-    imports = (item.name for item in run.program.imports())
-    return any(
-        framework_of(name) or name.partition(".")[0] in table("frameworks")["gpu-only-imports"] for name in imports
-    )

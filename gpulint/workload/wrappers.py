@@ -27,6 +27,8 @@ def unwrap(command: Command) -> Wrapped | None:
         (wrapping.options[name] for name in wrapping.spec.get("folder", ()) if name in wrapping.options), None
     )
     rest = wrapping.rest
+    if rest[1:] and rest[0].text in wrapping.spec.get("container", {}).get("switches", ()):
+        rest = rest[1:]  # --nv after the image has no effect, and the program is still the one to judge
     if command.name == "uv" and ("-m" in wrapping.options or rest[0].text.endswith(".py")):
         rest = [
             Text(word, rest[0].place) for word in (("python", "-m") if "-m" in wrapping.options else ("python",))

@@ -3,6 +3,7 @@
 # modern    the first version that needs a recent GPU; without one, every version does
 # ngc       the first NVIDIA container tag that holds such a version
 # imports   Python modules, and packages, that are it or are built on it
+# commands  programs that are built on it
 # packages  the names under which its own version is pinned
 # names     a regular expression for it in the name of a module, an environment or an image
 frameworks:
@@ -11,7 +12,10 @@ frameworks:
     ngc: "23.2"
     imports: [torch, torchvision, torchaudio, torch_geometric, lightning, pytorch_lightning, transformers, accelerate,
               deepspeed, vllm, sglang, diffusers, timm, peft, trl, sentence_transformers, fastai, monai, ultralytics,
-              torchtune, scvi, flash_attn, xformers, unsloth, megatron, nemo, whisper]
+              torchtune, scvi, flash_attn, xformers, unsloth, megatron, nemo, whisper, cellpose, cellbender,
+              cell2location, esm, boltz, nnunetv2, torchmetrics, torchio, kornia, open_clip, gpytorch, pyro, fairseq,
+              detectron2, mmengine, mmdet, speechbrain, bitsandbytes, stable_baselines3]
+    commands: [boltz, cellbender, cellpose, nnUNetv2_train, nnUNetv2_predict, yolo, llamafactory-cli, axolotl, vllm, trl]
     packages: [torch, pytorch]
     names: '(?:py)?torch(?:-bundle)?'
   TensorFlow:
@@ -21,10 +25,14 @@ frameworks:
     packages: [tensorflow, tensorflow-gpu]
     names: 'tensorflow(?:-gpu)?|tf(?=[-_]?[12]|[-_]gpu)'
   JAX:
-    imports: [jax, flax, optax, haiku, equinox, numpyro, jaxlib]
+    imports: [jax, flax, optax, haiku, equinox, numpyro, jaxlib, alphafold, alphafold3, colabfold, blackjax, diffrax]
+    commands: [colabfold_batch]
     packages: [jax, jaxlib]
     names: 'jax'
-pin-files: [requirements.txt, pyproject.toml, environment.yml, environment.yaml, pixi.toml]
+# Libraries that count for their usual framework only when nothing shows another.
+any-backend: [transformers, keras]
+pin-files: [requirements.txt, pyproject.toml, environment.yml, environment.yaml, env.yml, env.yaml, pixi.toml, setup.py,
+            setup.cfg, Pipfile]
 
 # Modules that need a GPU to do anything.
 gpu-only-imports: [cupy, cudf, cuml, cugraph, pycuda, flash_attn]
@@ -32,6 +40,8 @@ gpu-only-imports: [cupy, cudf, cuml, cugraph, pycuda, flash_attn]
 # Libraries and commands that never use one. Python's standard library is included, less what can start other code.
 cpu-only-imports: [numpy, pandas, scipy, sklearn, matplotlib, seaborn, statsmodels, sympy, networkx, PIL, yaml, tqdm,
                    requests, h5py, pyarrow, Bio, pysam, openpyxl, click, skimage, joblib, dateutil, tabulate, lxml]
+# A script that mentions one of these may run those libraries on a GPU after all.
+accelerates-cpu-code: 'CUML_|CUDF_|CUGRAPH|SCIPY_ARRAY_API|LD_PRELOAD'
 starts-other-code: [subprocess, ctypes, importlib, runpy, pickle, pty, imp, pkgutil, os.system, os.popen, os.exec*,
                     os.spawn*, exec, eval, __import__, joblib.load]
 cpu-only-commands: [echo, printf, cat, date, hostname, pwd, cd, pushd, popd, ls, mkdir, rm, cp, mv, ln, touch, chmod, tar,
@@ -49,16 +59,26 @@ other-vendors: 'rocm|lumi|rccl|mi[23]\d\d|\b(?:standard|small|dev)-g\b|miopen'
 trainers: [lightning.Trainer, lightning.pytorch.Trainer, pytorch_lightning.Trainer, lightning.Fabric, lightning.fabric.Fabric,
            lightning.pytorch.trainer.Trainer, pytorch_lightning.trainer.Trainer]
 one-gpu-per-task: [jax.distributed.initialize]
-device-index-calls: [torch.cuda.set_device, torch.cuda.device, "*.cuda", cupy.cuda.Device]
-device-calls: [torch.device, "*.to"]
+engines: [vllm.LLM]
+process-groups: [torch.distributed.init_process_group]
+# Calls whose first argument is a device; arguments that hold one in any call; calls where those may be bare numbers.
+device-calls: [torch.cuda.set_device, torch.cuda.device, "*.cuda", cupy.cuda.Device, torch.device, "*.to"]
+device-arguments: [device, device_ids, map_location]
+device-number-calls: [torch.*, transformers.pipeline]
 gpu-calls: ["*.cuda", torch.cuda.set_device, torch.cuda.synchronize, torch.cuda.current_device, torch.cuda.get_device_name]
-cpu-fallback: 'is_available|device_count'
-worker-arguments: {"*DataLoader": num_workers, torch.set_num_threads: 0}
+worker-arguments: {"*DataLoader": num_workers, "*TrainingArguments": dataloader_num_workers, torch.set_num_threads: 0}
+worker-options: '--dataloader[-_]num[-_]workers'
+
+# Regular expressions over a program's text. Printing or asserting that there is a GPU is no fallback.
+cpu-fallback: '(?m)^(?![ \t]*(?:print\(|assert )).*?(?:is_available(?!\(\):\s*raise)|device_count)'
+shares-gpus: '["'']gloo["'']|% *[\w.]*device_count'
+several-gpus-each: 'rank \* [2-8]\b|rank\*[2-8]\b|device_map *= *["''](?:auto|balanced)'
+
 thread-variables: [OMP_NUM_THREADS, MKL_NUM_THREADS, OPENBLAS_NUM_THREADS]
-# Variables that number a process: within its node, or within the whole job.
+# Variables and calls that number a process: within its node, or within the whole job.
 ranks:
   {SLURM_LOCALID: local-task, SLURM_PROCID: task, LOCAL_RANK: local-worker, RANK: worker,
-   OMPI_COMM_WORLD_LOCAL_RANK: local-mpi}
+   OMPI_COMM_WORLD_LOCAL_RANK: local-mpi, torch.distributed.get_rank: worker, horovod.torch.local_rank: local}
 
 # options    a regular expression over a program's arguments
 # arguments  keyword arguments of Python calls, each with a regular expression for its value

@@ -8,13 +8,17 @@
 # variables    the prefix of the variables that stand in for options
 # rendezvous   the option that picks a backend, and the backends that need a rank
 # alone        switches that keep it on one node
-# devices      the option that lists the GPUs to use
-# spreads      it reaches other nodes by itself, unless one of `unless` is given
+# devices      options that list the GPUs to use
+# resets-devices  options with which it overwrites CUDA_VISIBLE_DEVICES
+# hosts        options with which it reaches other nodes by itself, unless one of `ignores-hosts` is given
+# needs-hosts  without them it stays on one node
+# config       the option that names a YAML file of more options
 # uncounted    options that make the count of workers unknown or beside the point
 # script       false if it runs no script of the user's
+# runs-command it is followed by a whole command, not by a script
 # framework    what its use is evidence of
 torchrun:
-  commands: [torchrun, -m torch.distributed.run, -m torch.distributed.launch]
+  commands: [torchrun, -m torch.distributed.run, -m torch.distributed.launch, tune run]
   switches: [standalone, m, module, no-python, run-path, use-env, virtual-local-rank]
   abbreviates: true
   processes: [[nproc-per-node]]
@@ -35,12 +39,13 @@ accelerate:
   nodes: [num-machines]
   rank: [machine-rank]
   # A config file, named or in the user's cache, supplies whatever is not given. These hold when none is named.
-  defaults: {rdzv-backend: static}
+  defaults: {rdzv-backend: static, machine-rank: "0"}
   config: config-file
   rendezvous: {option: rdzv-backend, ranked: [static]}
-  devices: gpu-ids
-  spreads: {with: [deepspeed-hostfile, mpirun-hostfile]}
-  uncounted: [cpu, tpu]
+  devices: [gpu-ids]
+  resets-devices: [gpu-ids]
+  hosts: [deepspeed-hostfile, mpirun-hostfile]
+  uncounted: [cpu, use-cpu, tpu]
   framework: PyTorch
 deepspeed:
   commands: [deepspeed, ds, -m deepspeed.launcher.runner]
@@ -49,19 +54,39 @@ deepspeed:
   processes: [[num-gpus, num-accelerators]]
   nodes: [num-nodes]
   rank: [node-rank]
-  spreads: {unless: [no-ssh]}
+  defaults: {num-gpus: gpu}
+  devices: [include, i]
+  resets-devices: [num-gpus, num-accelerators, include, i, exclude, e]
+  hosts: [hostfile, H]
+  ignores-hosts: [no-ssh]
+  needs-hosts: true
   uncounted: [i, include, e, exclude]
   framework: PyTorch
 horovodrun:
   commands: [horovodrun]
-  switches: [verbose, gloo, mpi, autotune, disable-cache, check-build]
-  total-processes: [np, num-proc]
-  spreads: {}
+  switches: [verbose, gloo, mpi, jsrun, tcp, disable-cache, cb, check-build, autotune, no-autotune, stall-check,
+             no-stall-check, hierarchical-allreduce, no-hierarchical-allreduce, hierarchical-allgather,
+             no-hierarchical-allgather, timeline-mark-cycles, no-timeline-mark-cycles, mpi-threads-disable,
+             no-mpi-threads-disable, log-with-timestamp, log-without-timestamp, log-hide-timestamp,
+             no-log-hide-timestamp, prefix-timestamp, prefix-output-with-timestamp]
+  runs-command: true
+  total-processes: [num-proc, np]
+  hosts: [hosts, H, hostfile, host-discovery-script]
+  needs-hosts: true
+  uncounted: [host-discovery-script, config-file]
 vllm:
   commands: [vllm serve, -m vllm.entrypoints.openai.api_server, -m vllm.entrypoints.api_server]
   script: false
   processes: [[tensor-parallel-size, tp], [pipeline-parallel-size, pp], [data-parallel-size, dp]]
   defaults: {tensor-parallel-size: "1", pipeline-parallel-size: "1", data-parallel-size: "1"}
   one-node-only: true  # on several nodes, Ray or vLLM itself spreads the workers
-  uncounted: [config, nnodes, data-parallel-size-local, dpl]
+  uncounted: [config, nnodes, n, data-parallel-size-local, dpl, data-parallel-rank, dpn, data-parallel-external-lb, dpe,
+              prefill-context-parallel-size, pcp]
+  framework: PyTorch
+sglang:
+  commands: [-m sglang.launch_server]
+  script: false
+  processes: [[tp-size, tensor-parallel-size, tp]]
+  one-node-only: true
+  uncounted: [config, nnodes, dp, dp-size, data-parallel-size, pp, pp-size, pipeline-parallel-size]
   framework: PyTorch

@@ -6,7 +6,7 @@ for: {work: workloads, launch: work.launches}
 let: {copies: launch.copies_per_node}
 when:
   - not launch.is_per_task and not launch.spreads
-  - copies > 1
+  - copies > 1 and not launch.run.command.is_conditional_in_task
   - launch.takes_all_gpus and launch.gpus == launch.job.gpus_on_node or launch.processes * copies > launch.job.gpus_on_node > 0
   - launch.takes_all_gpus or launch.processes > 1
 also: {the tasks: launch.job.tasks_per_node}

@@ -5,14 +5,22 @@ summary: A launcher that needs to be started on every node, or as every task, is
 superseded-by: [launcher-nodes-mismatch]
 for: {work: workloads, launch: work.launches}
 let: {job: launch.job}
-when: [launch.run.step is None, not launch.spreads, not work.reaches_other_nodes]
+when: [not launch.spreads, not work.reaches_other_nodes]
 cases:
-  - when: [launch.nodes > 1, job.least_nodes > 1, all(other.run.step is None for other in work.launches)]
+  - when: [launch.host_option, launch.nodes > 1]
+    at: launch.nodes
+    message: "{launch} is set for {launch.nodes} nodes, but has no list of them, so it stops with an error"
+    help: "list the nodes with {launch.host_option}, or start torchrun with srun"
+  - when: [launch.run.step is not None, len(work.launches) == 1, launch.nodes > 1, launch.started_nodes == 1, launch.copies_per_node == 1, job.least_nodes > 1]
+    also: {the nodes: job.nodes, "it waits for {launch.nodes}": launch.nodes}
+    message: "srun starts {launch} on one node only, where it waits in vain for the other {launch.nodes - 1}"
+    help: "give srun --nodes={launch.nodes} --ntasks-per-node=1"
+  - when: [launch.nodes > 1, job.least_nodes > 1, not launch.host_option, all(other.run.step is None for other in work.launches)]
     also: {the nodes: job.nodes, "it waits for {launch.nodes}": launch.nodes}
     message: "{launch} starts on the first node only, and waits in vain for the other {launch.nodes - 1}"
     help: "start it on every node: srun {launch.run.name} ..."
   - when:
-      - launch.is_per_task
+      - launch.is_per_task and launch.run.step is None
       - job.options['ntasks'] or job.options['ntasks-per-node']
       - job.tasks > 1
       - launch.processes > 1 or (launch.takes_all_gpus and job.gpus_on_node > 1)

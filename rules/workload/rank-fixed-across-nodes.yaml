@@ -8,7 +8,7 @@ for: {work: workloads, launch: work.launches}
 when: [launch.started_nodes > 1, launch.nodes > 1, launch.rank >= 0, not launch.run.command.is_conditional_in_task]
 at: launch.rank
 message: "all {launch.started_nodes} nodes are told that they are rank {launch.rank}, so {launch} hangs waiting for the others"
-help: "let each task expand its own rank: srun bash -c '... {launch.rank_option}=$SLURM_NODEID ...'"
+help: "let each task expand its own rank: srun bash -c '... {launch.rank_option}={'$SLURM_PROCID' if launch.is_per_task else '$SLURM_NODEID'} ...'"
 examples:
   - bad: "#!/bin/bash\n#SBATCH -N 2 --gres=gpu:1\nsrun torchrun --nnodes=2 --node_rank=$SLURM_NODEID fit.py\n"
   - good: "#!/bin/bash\n#SBATCH -N 2 --gres=gpu:1\nsrun bash -c 'torchrun --nnodes=2 --node_rank=$SLURM_NODEID fit.py'\n"
