@@ -104,13 +104,14 @@ class Linter:
             return
         jobs = read_for(likely_site(source.text)).jobs  # a right guess spares a second reading
         recognised = {found[0]: found[1] for job in reversed(jobs) if (found := _recognise(job))}
-        if not recognised:
-            yield read_for(None), ""
-        for site, name in recognised.items():
+        sites: dict[Site | None, str] = {site: f"recognised from {name}" for site, name in recognised.items()}
+        if not sites or (len(sites) > 1 and not all(map(_recognise, jobs))):
+            sites[None] = ""
+        for site, how in sites.items():
             script = read_for(site)
-            if len(recognised) > 1:
-                script.keep_jobs([job for job in script.jobs if (found := _recognise(job)) and found[0] is site])
-            yield script, f"recognised from {name}"
+            if len(sites) > 1:
+                script.keep_jobs([job for job in script.jobs if (_recognise(job) or (None,))[0] is site])
+            yield script, how
 
     def _apply_comments(self, findings: list[Finding], comments: Comments, script: Script) -> list[Finding]:
         if not comments.ignores or self.options.no_ignores or self.config.data.get("no-ignores"):

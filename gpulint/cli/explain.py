@@ -31,7 +31,8 @@ def explain(arguments: Namespace) -> int:
                     continue
                 source, linter = loaded
                 scripts = [script for script, _ in linter.read(source, read_comments(source, []))]
-                jobs += [describe_job(job, script) for script in scripts for job in script.jobs]
+                described = [describe_job(job, script) for script in scripts for job in script.jobs]
+                jobs += sorted(described, key=lambda job: job["line"]) if scripts[1:] else described
                 calls += [
                     describe_call(call, scripts[0])
                     for call in scripts[0].calls

@@ -9,6 +9,7 @@ from gpulint.oci.calls import Call
 from gpulint.report import Style, visible
 from gpulint.script import Script
 from gpulint.shell.text import show
+from gpulint.sites.model import Partition
 from gpulint.slurm.getopt import Setting
 from gpulint.slurm.job import Job
 from gpulint.slurm.request import GPU_OPTIONS
@@ -24,7 +25,6 @@ def describe_job(job: Job, script: Script) -> Entry:
             return None  # also where a line that Slurm never reads tries to set it
         return _plain(value)
 
-    limit = _time_limit(job)
     gpus = first_unknown(job.gpus, job.node_count if job.gpus_per_node else None) or job.gpus
     return {
         "path": script.source.path,
@@ -43,10 +43,8 @@ def describe_job(job: Job, script: Script) -> Entry:
         "mem_per_node_mb": asked(job.memory, "mem"),
         "options": [_setting(setting, script) for setting in job.options.values() if setting.name != "wrap"],
         "defaults": _defaults(job),
-        "gpu_models": _plain(
-            first_unknown(job.reachable_gpus) or [gpu.name for gpu in known(job.reachable_gpus) or ()]
-        ),
-        "gpu_hours_at_most": _plain(_gpu_hours(job, gpus, limit)),
+        "gpu_models": _plain(_gpu_models(job)),
+        "gpu_hours_at_most": _plain(_gpu_hours(job)),
     }
 
 
@@ -155,8 +153,19 @@ def _setting(setting: Setting, script: Script) -> Entry:
     }
 
 
+def _partitions(job: Job) -> list[Partition]:
+    """Those of its partitions that can run it, or all if none can."""
+    return [offer.partition for offer in known(job.offers) or ()] or known(job.partitions) or []
+
+
+def _gpu_models(job: Job) -> list[str] | Unknown:
+    if (offers := known(job.offers)) and all(offer.has_gpus is False for offer in offers):
+        return []
+    return first_unknown(job.reachable_gpus) or [gpu.name for gpu in known(job.reachable_gpus) or ()]
+
+
 def _defaults(job: Job) -> list[Entry]:
-    partitions = known(job.partitions) or []
+    partitions = _partitions(job)
     found: list[tuple[str, object, str]] = []
     if partitions and job.partition_names is None:
         found.append(("partition", partitions[0], "the site"))
@@ -181,23 +190,28 @@ def _defaults(job: Job) -> list[Entry]:
             found.append(("mem-per-cpu", partition.default_memory_per_cpu, partition.name))
     if job.nodes is None and job.node_count == 1:
         found.append(("nodes", 1, "Slurm"))
-    return [{"name": name, "value": str(value), "from": f"default of {owner}"} for name, value, owner in found if value]
+    return [
+        {"name": name, "value": str(value), "from": f"default of {owner}"}
+        for name, value, owner in dict.fromkeys(found)
+        if value
+    ]
 
 
 def _time_limit(job: Job) -> Duration | Unknown:
     limits = [
         known(partition.default_time or (job.site_qos and job.site_qos.max_time) or partition.max_time)
-        for partition in known(job.partitions) or ()
+        for partition in _partitions(job)
     ]
     limit = job.time or (max(filter(None, limits)) if limits and all(limits) else None)
     return Unknown("no time limit") if limit is None or limit == UNLIMITED else limit
 
 
-def _gpu_hours(job: Job, gpus: int | Unknown | None, limit: Duration | Unknown) -> float | Unknown:
+def _gpu_hours(job: Job) -> float | Unknown:
+    gpus, limit = job.gpu_ceiling, _time_limit(job)
     if not isinstance(gpus, int) or gpus == 0:
         return gpus or 0
     array = job.array
-    if isinstance(limit, Unknown) or isinstance(array, Unknown):
+    if isinstance(limit, Unknown) or isinstance(array, Unknown) or job.is_exclusive is not False:
         return Unknown("not bounded")
     return round(gpus * (array.tasks if array else 1) * int(limit) / 60, 2)
 

@@ -18,7 +18,7 @@ from gpulint.values import parse_integer
 if TYPE_CHECKING:
     from gpulint.shell.evaluator import Shell
 
-_SILENT = frozenset(("sleep", "mkdir", "rm", "cp", "mv", "touch", "chmod", "wait", "trap", "shopt", "ulimit", "umask"))
+_SILENT = frozenset(("sleep", "mkdir", "rm", "touch", "chmod", "wait", "trap", "shopt", "ulimit", "umask"))
 
 
 def run(shell: Shell, command: Command) -> None:
@@ -34,6 +34,8 @@ def run(shell: Shell, command: Command) -> None:
         for target in arguments:  # edited in place, so no longer what was written or what is on disk
             if target is arguments[-1] or shell.variables.text(STDOUT + resolve(shell.folder, target.text)):
                 shell.write_file(resolve(shell.folder, target.text), _unknown(command))
+    elif name in ("cp", "mv") and arguments[1:]:  # no longer what is on disk
+        shell.write_file(resolve(shell.folder, arguments[-1].text), _unknown(command))
     elif shell.is_capturing and name not in _SILENT:
         utility = _UTILITIES.get(name)
         shell.emit((utility and utility(shell, arguments, span)) or _unknown(command))

@@ -16,3 +16,14 @@ def test_values_are_given_not_set_or_unknown():
         "gpu_hours_at_most": 12,
         "defaults": [{"name": "mem-per-gpu", "value": "80G", "from": "default of gpu_interactive"}],
     }  # fmt: skip
+
+
+def test_jobs_of_several_sites_keep_their_order_and_are_bounded_by_their_most_nodes():
+    lines = ("-p rocky10 -N 1-2", "-A gpu_kir.prj", "--exclusive")
+    write({"submit.sh": "".join(f"sbatch {line} --gres gpu:1 -t 60 --wrap ./run\n" for line in lines)})
+    jobs = json.loads(cli("explain", "--format", "json", "submit.sh").out)["jobs"]
+    assert [(job["site"], bool(job["gpu_models"]), job["gpu_hours_at_most"]) for job in jobs] == [
+        ("phoebe", True, 2),
+        ("bmrc", False, 1),
+        (None, False, "unknown"),
+    ]
