@@ -74,12 +74,14 @@ def _in_program(run: Run) -> Iterator[Framework]:
         name = next((name for name, spec in names["frameworks"].items() if run.name in spec.get("commands", ())), None)
     if name:
         yield Framework(name=name, locate=lambda: run.span)
+    is_settled = False
     for item in run.program.imports() if run.program else ():
+        if is_settled and run.program and item.module is not run.program.main:
+            return  # each further module would have to be parsed
         if name := framework_of(item.name):
             is_guess = item.name.partition(".")[0] in names["any-backend"]
             yield Framework(name=name, is_guess=is_guess, locate=item.span)
-            if not is_guess:
-                return
+            is_settled |= not is_guess
 
 
 def _environment_names(commands: list[Command], runs: list[Run]) -> Iterator[Text]:
@@ -116,7 +118,7 @@ def _in_name(text: Text) -> Iterator[Framework]:
             re.IGNORECASE,
         )
         for match in matches:
-            digits = re.sub(r"^([12])([0-9]{1,2})$", r"\1.\2", match[1] or "")  # torch113 is 1.13
+            digits = re.sub(r"^([12])(1[0-5]|[0-9])$", r"\1.\2", match[1] or "")  # torch113 is 1.13, but 118 is CUDA's
             version = digits if "." in digits or len(digits) == 1 else None
             is_vague = version is not None and "." not in version and spec.get("modern", "").startswith(f"{version}.1")
             yield _sign(name, spec, None if is_vague else version, text)

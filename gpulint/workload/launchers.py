@@ -12,7 +12,6 @@ from gpulint.workload.invocations import Invocation
 from gpulint.workload.launches import Launch
 from gpulint.workload.programs import Run
 
-_EDITORS = ("sed", "cp", "mv", "yq", "tee")
 _SETTING = re.compile(r"""(?m)^ *(\w+): *["']?([^\s"'#]+)""")
 
 
@@ -20,6 +19,7 @@ def launch_of(run: Run, invocation: Invocation) -> Launch:
     spec, config = invocation.spec, _read_config(run, invocation)
     given = (config or {}) | invocation.options
     is_open = invocation.is_open or config is None
+    certain = invocation.options if is_open else given  # an unseen option would override the config file
     launch = Launch(name=invocation.name, run=run, texts={})
     hosts = spec.get("hosts", [])
     has_hosts = bool(given.keys() & hosts) or (is_open and spec.get("needs-hosts", False))
@@ -31,9 +31,8 @@ def launch_of(run: Run, invocation: Invocation) -> Launch:
             for name in names
             if "variables" in spec
         )
-        name = next((name for name in names if name in given), None)
-        text = given[name] if name else next(filter(None, variables), None)
-        if text and (name in invocation.options or not is_open or not name):
+        text = next((certain[name] for name in names if name in certain), None) or next(filter(None, variables), None)
+        if text:
             launch.texts.setdefault(fact_name, text)
             return settled(text.text)
         if is_open:
@@ -75,7 +74,7 @@ def launch_of(run: Run, invocation: Invocation) -> Launch:
         )
     launch.process_option = _spelling(run, spec.get("total-processes") or spec["processes"][0])
     launch.node_option, launch.rank_option = _spelling(run, spec.get("nodes", [])), _spelling(run, spec.get("rank", []))
-    for text in (given[name] for name in spec.get("devices", ()) if name in given):
+    for text in (certain[name] for name in spec.get("devices", ()) if name in certain):
         _take_devices(launch, text)
     return launch
 
@@ -96,8 +95,12 @@ def _read_config(run: Run, invocation: Invocation) -> dict[str, Text] | None:
         return {}
     path, file_name = resolve(run.command.folder, name.text), name.text.rpartition("/")[2]
     source = run.files.read(path, 2**16)
+    # Any other program that is told of the file may write it.
+    others = (
+        other for other in run.job.commands if not other.is_followed and other.name not in (run.name, "echo", "cat")
+    )
     is_touched = run.command.variables.written_at(run.command.time, path) or any(
-        file_name in command.text for command in run.job.commands if command.name in _EDITORS
+        file_name in other.text for other in others
     )
     if source is None or is_touched or not source.path.endswith((".yaml", ".yml")):
         return None

@@ -96,9 +96,11 @@ def _engine(run: Run, program: Program) -> Launch | None:
     if call is None:
         return None
     sizes = [program.argument(call, f"{kind}_parallel_size") or 1 for kind in ("tensor", "pipeline", "data")]
-    if program.argument(call, "distributed_executor_backend") == "external_launcher":
+    processes = prod(sizes) if all(isinstance(size, int) for size in sizes) else 0
+    is_own_launcher = program.argument(call, "distributed_executor_backend") != "external_launcher"
+    # Only too many workers tell anything: the rest of the program may use the other GPUs.
+    if not (is_own_launcher and isinstance(run.gpus, int) and processes > run.gpus):
         return None
-    processes = prod(sizes) if all(isinstance(size, int) for size in sizes) else _number(None)
     return Launch(name="vllm", run=run, processes=processes, process_option="tensor_parallel_size", texts={}, call=call)
 
 

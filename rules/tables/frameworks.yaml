@@ -48,7 +48,7 @@ cpu-only-commands: [echo, printf, cat, date, hostname, pwd, cd, pushd, popd, ls,
                     gzip, gunzip, zip, unzip, rsync, sleep, wait, module, ml, which, whoami, printenv, env, head, tail,
                     grep, sed, awk, cut, sort, uniq, wc, tee, tr, dirname, basename, realpath, readlink, seq, expr, du, df,
                     free, nproc, lscpu, ulimit, umask, trap, shopt, scontrol, squeue, sacct, seff, nvidia-smi, conda,
-                    mamba, micromamba, deactivate, pip, pip3, git, wget, curl, uname, mktemp]
+                    mamba, micromamba, deactivate, pip, pip3, git, wget, curl, uname, mktemp, tensorboard, dcgmi]
 
 # Commands through which a script can start work on its other nodes.
 remote-commands: [ssh, pdsh, clush, mpirun, mpiexec, parallel, ray]
