@@ -10,9 +10,9 @@ from gpulint.report import Style, visible
 from gpulint.script import Script
 from gpulint.shell.text import show
 from gpulint.sites.model import Partition
-from gpulint.slurm.getopt import Setting
 from gpulint.slurm.job import Job
 from gpulint.slurm.request import GPU_OPTIONS
+from gpulint.slurm.setting import Setting
 from gpulint.source import Span
 from gpulint.values import UNLIMITED, Duration, Unknown, first_unknown, known
 

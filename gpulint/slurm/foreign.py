@@ -8,8 +8,9 @@ from collections.abc import Iterator
 from gpulint.problems import Problem
 from gpulint.shell.text import Text, show
 from gpulint.slurm import directives
-from gpulint.slurm.getopt import Arguments, make_setting
+from gpulint.slurm.getopt import Arguments
 from gpulint.slurm.options import OptionTable
+from gpulint.slurm.setting import make_setting
 from gpulint.source import Origin, Span
 from gpulint.tables import table as data_table
 

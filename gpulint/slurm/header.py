@@ -8,8 +8,9 @@ from collections.abc import Callable
 from gpulint.problems import PLACEHOLDER, Problem
 from gpulint.shell.text import Text, as_symbol, is_known, show, symbol
 from gpulint.slurm import directives, unread, values
-from gpulint.slurm.getopt import LOOKALIKE_DASHES, Arguments, Setting, read_arguments
+from gpulint.slurm.getopt import LOOKALIKE_DASHES, Arguments, read_arguments
 from gpulint.slurm.options import OptionTable
+from gpulint.slurm.setting import Setting
 from gpulint.source import Origin, Span, line_end, line_start
 from gpulint.things import Record
 from gpulint.values import Unknown

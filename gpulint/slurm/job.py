@@ -12,7 +12,7 @@ from gpulint.slurm.placement import Offer
 from gpulint.slurm.request import MEMORY_OPTIONS, Request, at_least, first_set, shared, times
 from gpulint.slurm.values import Array
 from gpulint.source import Span
-from gpulint.things import Record, fact, lazy
+from gpulint.things import Record, Thing, fact, lazy
 from gpulint.values import Maybe, Memory, Unknown, first_unknown, known
 
 
@@ -303,3 +303,13 @@ class Job(Request):
 
     def __str__(self) -> str:
         return "job"
+
+
+class JobPart(Thing):
+    """Something in a job. A finding about it counts as one about the job."""
+
+    job: Annotated[Job, "The job."]
+
+    @property
+    def subject(self) -> Thing:
+        return self.job

@@ -9,9 +9,10 @@ from copy import copy
 from gpulint.problems import Problem
 from gpulint.shell.text import Text, show
 from gpulint.slurm import values
-from gpulint.slurm.getopt import Arguments, Setting, make_setting
+from gpulint.slurm.getopt import Arguments
 from gpulint.slurm.options import OptionTable
 from gpulint.slurm.request import MEMORY_OPTIONS, Options
+from gpulint.slurm.setting import Setting, make_setting
 from gpulint.source import Source, Span
 from gpulint.spelling import nearest
 from gpulint.values import Unknown

@@ -7,9 +7,9 @@ from math import prod
 from typing import Annotated, Any
 
 from gpulint.problems import Problem
-from gpulint.slurm.getopt import Setting
 from gpulint.slurm.gres import Gres
 from gpulint.slurm.options import Releases
+from gpulint.slurm.setting import Setting
 from gpulint.source import Span
 from gpulint.things import Thing, fact, lazy
 from gpulint.values import Duration, Maybe, Memory, Unknown, divide_up, first_unknown, known

@@ -135,7 +135,8 @@ def _device_of(program: Program, call: Statement) -> int | Variable | None:
     first = program.argument(call, 0)
     if call.name == "torch.device" and first == "cuda":
         return _index(program.argument(call, 1), takes_number=True)
-    values = [_index(first, takes_number=True)] if call.is_one_of(names["device-calls"]) else []
+    is_torch = not call.name.endswith(".to") or bool(call.module.findall("torch"))  # units have `.to` too
+    values = [_index(first, takes_number=is_torch)] if call.is_one_of(names["device-calls"]) else []
     takes_number = call.is_one_of(names["device-number-calls"])
     values += [_index(program.argument(call, key), takes_number) for key in names["device-arguments"]]
     return next((value for value in values if value is not None), None)

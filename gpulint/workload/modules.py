@@ -9,9 +9,8 @@ from gpulint.shell.commands import Command
 from gpulint.shell.execution import is_setup_file
 from gpulint.shell.text import Text, is_known
 from gpulint.sites.model import Partition, matches
-from gpulint.slurm.job import Job
+from gpulint.slurm.job import Job, JobPart
 from gpulint.source import Span
-from gpulint.things import Thing
 from gpulint.values import Maybe, Unknown, Version
 
 _OTHER_VERBS = frozenset(
@@ -19,10 +18,9 @@ _OTHER_VERBS = frozenset(
 )
 
 
-class ModuleLoad(Thing):
+class ModuleLoad(JobPart):
     """A module that the job loads."""
 
-    job: Annotated[Job, "The job."]
     name: Annotated[str, "The module's name, without its version."]
     version: Annotated[Version | None, "The start of its version, as major.minor."]
     span: Span
@@ -31,10 +29,6 @@ class ModuleLoad(Thing):
     oldest: Annotated[Version | None, "The oldest version that the site has."] = None
     newest: Annotated[Version | None, "The newest version that the site has."] = None
     unloaded_by: Annotated[Command | None, "A later command that unloads it before any program runs."] = None
-
-    @property
-    def subject(self) -> Thing:
-        return self.job
 
 
 def loaded_modules(command: Command) -> list[Text]:
@@ -47,16 +41,19 @@ def loaded_modules(command: Command) -> list[Text]:
 
 
 def find_loads(job: Job, partition: Partition | None, programs: set[Command]) -> list[ModuleLoad]:
+    if not any(map(loaded_modules, job.commands)):
+        return []
     data = partition.data if partition else {}
     entries, unloaders = data.get("modules", []), data.get("unloads-modules", [])
     loads: list[ModuleLoad] = []
     unused: list[ModuleLoad] = []
-    earlier: list[str] = []
+    unloaded: list[ModuleLoad] = []
+    setups = [pattern for entry in entries for pattern in entry.get("after", ())]
+    earlier: set[str] = set()  # the lines so far that set something up
     doubt = None
     for command in job.commands:
-        line = re.sub(r"^\. ", "source ", command.text)
-        line = re.sub(r"^(module|ml) use (-\S+ )+", "module use ", re.sub(r"^ml use", "module use", line))
-        is_described = matches(line, [pattern for entry in entries for pattern in entry.get("after", ())])
+        line = _usual_form(command)
+        is_described = matches(line, setups)
         if line.startswith(("source ", "module use ", "module restore")) and not (
             is_described or command.is_followed or _is_harmless(line)
         ):
@@ -64,6 +61,7 @@ def find_loads(job: Job, partition: Partition | None, programs: set[Command]) ->
         if matches(line, unloaders):
             for load in unused:
                 load.unloaded_by = command
+            unloaded += unused
         if command in programs or matches(line, unloaders) or line.endswith(" purge"):
             unused = []
         for word in loaded_modules(command):
@@ -77,20 +75,28 @@ def find_loads(job: Job, partition: Partition | None, programs: set[Command]) ->
                     earlier,
                     doubt or (Unknown("the script sets MODULEPATH") if command.variable("MODULEPATH") else None),
                 )
-                for same in (other for other in loads if other.name == name):
+                for same in (other for other in unloaded if other.name == name):
                     same.unloaded_by = None  # loaded again
                 loads.append(load)
                 unused.append(load)
-            earlier.append(f"module load {word.text}")
-        earlier.append(line)
+            if matches(f"module load {word.text}", setups):
+                earlier.add(f"module load {word.text}")
+        if is_described:
+            earlier.add(line)
     return loads
+
+
+def _usual_form(command: Command) -> str:
+    if command.name in ("module", "ml"):
+        return re.sub(r"^(?:module|ml) use (?:-\S+ )*", "module use ", command.text)
+    return f"source {command.text[2:]}" if command.name == "." else command.text
 
 
 def _is_harmless(line: str) -> bool:
     return (is_setup_file(line) and "activate" in line) or line.endswith("conda.sh")
 
 
-def _judge(load: ModuleLoad, entries: list[dict[str, Any]], earlier: list[str], doubt: Unknown | None) -> None:
+def _judge(load: ModuleLoad, entries: list[dict[str, Any]], earlier: set[str], doubt: Unknown | None) -> None:
     for entry in entries:
         if not matches(load.name, entry["names"]):
             continue

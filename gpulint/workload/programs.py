@@ -11,29 +11,24 @@ from gpulint.python.program import Program
 from gpulint.shell.commands import Command
 from gpulint.shell.files import Files, resolve
 from gpulint.shell.text import Text, is_known, symbols_in
-from gpulint.slurm.job import Job
+from gpulint.slurm.job import JobPart
 from gpulint.slurm.request import first_set, times
 from gpulint.slurm.steps import Step
 from gpulint.source import Span
 from gpulint.tables import table
-from gpulint.things import Thing, fact, lazy
+from gpulint.things import fact, lazy
 from gpulint.values import Maybe, Unknown, known
 from gpulint.workload.invocations import Invocation, PythonCall, read_launcher, read_python
 from gpulint.workload.wrappers import Wrapping, read_wrapper
 
 
-class Run(Thing):
+class Run(JobPart):
     """A program that a job runs, once the wrappers round it are set aside."""
 
-    job: Annotated[Job, "The job."]
     command: Annotated[Command, "The program's own command."]
     step: Annotated[Step | None, "The srun that starts it."]
     files: Files
     library: Library
-
-    @property
-    def subject(self) -> Thing:
-        return self.job
 
     @property
     def span(self) -> Span:

@@ -8,26 +8,20 @@ from typing import Annotated
 
 from gpulint.shell.text import ancestry, symbols_in
 from gpulint.slurm.environment import SPOOL
-from gpulint.slurm.job import Job
+from gpulint.slurm.job import Job, JobPart
 from gpulint.source import Span
-from gpulint.things import Thing
 
 _ONLY_SHOW = frozenset(
     ("echo", "printf", "cat", "tee", "logger", "mail", "basename", "dirname", "realpath", "readlink", "expr", "seq")
 )
 
 
-class Use(Thing):
+class Use(JobPart):
     """A place where the job relies on a variable."""
 
-    job: Annotated[Job, "The job."]
     name: Annotated[str, "The variable, with its `$`."]
     option: Annotated[str, "The option that would set it."] = ""
     span: Span
-
-    @property
-    def subject(self) -> Thing:
-        return self.job
 
 
 def unset_variables(job: Job) -> Iterator[Use]:
@@ -37,8 +31,14 @@ def unset_variables(job: Job) -> Iterator[Use]:
     texts = [word.text for command in job.commands if command.name not in _ONLY_SHOW for word in command.words]
     for text in dict.fromkeys([*texts, *job.body.exports]):
         for found in ancestry(text):
-            if found.is_absent and found.span:
+            if found.is_absent and found.span and not _is_in_usage(found.role, found.span):
                 yield Use(job=job, name=found.label, option=found.role, span=found.span)
+
+
+def _is_in_usage(option: str, use: Span) -> bool:
+    """A comment tells the reader to give the option to sbatch."""
+    spellings = rf"--{option}\b|-[cnG] ?[0-9]"
+    return re.search(rf"(?m)^[ \t]*#.{{0,80}}\bsbatch\b.* (?:{spellings})", use.written().source.text) is not None
 
 
 def spool_paths(job: Job) -> Iterator[Use]:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 import sys
-from typing import Annotated
 
 from gpulint.python.library import Library
 from gpulint.python.program import Program
@@ -13,11 +12,11 @@ from gpulint.shell.execution import is_setup_file
 from gpulint.shell.files import Files
 from gpulint.shell.text import is_known
 from gpulint.sites.model import Partition
-from gpulint.slurm.job import Job
+from gpulint.slurm.job import JobPart
 from gpulint.slurm.steps import Step
 from gpulint.source import Span
 from gpulint.tables import table
-from gpulint.things import Thing, fact, lazy
+from gpulint.things import fact, lazy
 from gpulint.values import Maybe, Unknown, known
 from gpulint.workload import demands, variables
 from gpulint.workload.containers import Container, gpu_containers
@@ -34,17 +33,12 @@ from gpulint.workload.variables import Use
 _MOST_RUNS = 200
 
 
-class Workload(Thing):
+class Workload(JobPart):
     """What one job runs."""
 
-    job: Annotated[Job, "The job."]
     steps: list[Step]
     files: Files
     library: Library
-
-    @property
-    def subject(self) -> Thing:
-        return self.job
 
     @property
     def span(self) -> Span:

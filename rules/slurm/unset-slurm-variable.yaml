@@ -2,7 +2,9 @@ id: unset-slurm-variable
 severity: warning
 effect: broken
 summary: The job uses a `SLURM_*` variable that none of its options sets.
-details: A `:-` default, a test of the variable, and merely printing it are fine.
+details: >-
+  A `:-` default, a test of the variable, and merely printing it are fine.
+  So is an option that a comment gives on an `sbatch` line.
 for: {work: workloads, use: work.unset_variables}
 message: "{use.name} is empty here, because Slurm sets it only for a job with --{use.option}"
 cases:
@@ -16,3 +18,4 @@ cases:
 examples:
   - bad: "#!/bin/bash\n#SBATCH --time=10\n./run --threads $SLURM_CPUS_PER_TASK\n"
   - good: "#!/bin/bash\n#SBATCH --time=10\n./run --threads ${SLURM_CPUS_PER_TASK:-1}\n"
+  - good: "#!/bin/bash\n# Usage: sbatch --cpus-per-task 8 job.sh\n#SBATCH --time=10\n./run -j $SLURM_CPUS_PER_TASK\n"
