@@ -6,11 +6,12 @@ import re
 from typing import Annotated, NamedTuple
 
 from gpulint.errors import GpulintError
+from gpulint.regex import regex
 from gpulint.source import Source, Span
 from gpulint.spelling import did_you_mean
 from gpulint.things import Thing
 
-_COMMENT = re.compile(r"(?m)(?:(?<![^\s])#+|<!--)[ \t]*gpulint:[ \t]*([\w-]*)(.*?)(?:[ \t]*-->)?$")
+_COMMENT = regex(r"(?m)(?:(?<![^\s])#+|<!--)[ \t]*gpulint:[ \t]*([\w-]*)(.*?)(?:[ \t]*-->)?$")
 _KINDS = ("ignore", "ignore-file", "site", "sbatch-args")
 
 

@@ -9,16 +9,17 @@ from typing import Any, NamedTuple
 
 from gpulint import limits
 from gpulint.errors import GpulintError
+from gpulint.regex import regex
 from gpulint.source import BinaryFileError, Source, read_bytes, too_large
 
 STDIN = "-"
 _MARKDOWN = (".md", ".markdown", ".mdx", ".qmd")
-_SHELL = re.compile(
+_SHELL = regex(
     r"\.(sh|bash|sbatch|slurm|slrm|sl|sb|sub|job|batch|srun|run|zsh|ksh)(\.(in|j2|jinja2?|tm?pl|template))?$"
 )
-_RELEVANT = re.compile(r"\b(?:sbatch|srun|salloc|oci)\b|#SBATCH|#SLURM\s|(?i:#[ \t!]*[sb][a-z]{4,6}:?[ \t]+--?[a-z])")
-_HEADER_FIRST = re.compile(r"(?:\s*+(?:#|!#).*+\n)*?\s*+#SBATCH")
-_NEVER_SCRIPTS = re.compile(r"readme|makefile|justfile|dockerfile|snakefile|license|changelog|notes", re.IGNORECASE)
+_RELEVANT = regex(r"\b(?:sbatch|srun|salloc|oci)\b|#SBATCH|#SLURM\s|(?i:#[ \t!]*[sb][a-z]{4,6}:?[ \t]+--?[a-z])")
+_HEADER_FIRST = regex(r"(?:\s*+(?:#|!#).*+\n)*?\s*+#SBATCH")
+_NEVER_SCRIPTS = regex(r"readme|makefile|justfile|dockerfile|snakefile|license|changelog|notes", re.IGNORECASE)
 _SKIPPED_FOLDERS = frozenset((".git", ".hg", ".svn", "node_modules", "__pycache__", ".tox", ".pixi"))
 _HEAD_BYTES = 4096
 

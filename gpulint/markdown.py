@@ -5,12 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from gpulint.regex import regex
 from gpulint.shell.text import Text
 from gpulint.source import Source, Span
 
-_FENCE = re.compile(r"([ \t>]*)(?:[-*+] +|\d+\. +)?(`{3,}|~{3,})[ \t]*\{?\.?([\w+-]*)")
+_FENCE = regex(r"([ \t>]*)(?:[-*+] +|\d+\. +)?(`{3,}|~{3,})[ \t]*\{?\.?([\w+-]*)")
 _LANGUAGES = frozenset(("", "bash", "sh", "shell", "zsh", "console", "shell-session", "slurm", "sbatch", "sl", "text"))
-_PROMPT = re.compile(r"(?:\[[^\]\n]*\]|[\w.-]+@[\w.:~/-]+)?[ \t]?\$ ")
+_PROMPT = regex(r"(?:\[[^\]\n]*\]|[\w.-]+@[\w.:~/-]+)?[ \t]?\$ ")
 
 
 def code_blocks(source: Source) -> Iterator[Text]:

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from typing import Annotated
 
+from gpulint.regex import regex
 from gpulint.source import Span
 from gpulint.things import Thing
 
-PLACEHOLDER = re.compile(
+PLACEHOLDER = regex(
     r"""(?x)
       \$?\{\{ [^\n]{0,200}? \}\} | \{% [^\n]{0,200}? %\} | <% [^\n]{0,200}? %>    # Jinja, ERB
     | (?<!\$) \{ (?: [A-Za-z_][\w.\[\]'" -]{0,80} | \d? ) (?: [:!][^{}\s]{0,9} )? \}  # str.format

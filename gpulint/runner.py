@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import gc
 import os
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
@@ -131,6 +132,14 @@ def run(
 _shared: Session  # reaches the workers by fork, with whatever it has loaded
 
 
+def _start_worker() -> None:
+    import signal
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    gc.freeze()
+    gc.set_threshold(4000, 20, 50)  # each file's garbage goes while it is still in the processor's cache
+
+
 def _check_shared(target: Target) -> FileResult:
     return _shared.check(target)
 
@@ -146,11 +155,10 @@ def _in_parallel(session: Session, targets: list[Target], workers: int) -> Itera
     if done == len(targets):
         return
     import multiprocessing
-    import signal
     from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 
     context = multiprocessing.get_context("fork")
-    pool = ProcessPoolExecutor(workers, context, signal.signal, (signal.SIGINT, signal.SIG_IGN))
+    pool = ProcessPoolExecutor(workers, context, _start_worker)
     try:
         for result in pool.map(_check_shared, targets[done:], chunksize=16):
             done += 1

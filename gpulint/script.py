@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from gpulint.comments import Ignore
 from gpulint.markdown import code_blocks
-from gpulint.oci.calls import Call
 from gpulint.problems import Problem
 from gpulint.python.library import Library
 from gpulint.shell.commands import Command
@@ -25,6 +24,9 @@ from gpulint.source import Origin, Source
 from gpulint.things import Thing, fact
 from gpulint.workload.workload import Workload
 from gpulint.workload.wrappers import unwrap
+
+if TYPE_CHECKING:  # most scripts have no OCI call, and need not load its readers
+    from gpulint.oci.calls import Call
 
 # A fragment leaves things out, and may list alternatives.
 _FINE_IN_FRAGMENTS = ("oci-missing-option", "late", "missing-shebang", "needs-option", "duplicate", "exclusive-options")

@@ -8,10 +8,11 @@ from typing import Any
 from gpulint.engine.interpreting import Scope, compile_code
 from gpulint.engine.places import locate
 from gpulint.findings import Edit, Fix, Location
+from gpulint.regex import regex
 from gpulint.slurm.job import Job
 from gpulint.source import Place, Source, Span, line_start
 
-_NEEDS_QUOTES = re.compile(r"[^\w@%+=:,./-]")
+_NEEDS_QUOTES = regex(r"[^\w@%+=:,./-]")
 
 
 def build_fix(fix: dict[str, Any], scope: Scope, source: Source) -> Fix | None:

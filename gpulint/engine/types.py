@@ -8,6 +8,7 @@ import typing
 from types import NoneType, UnionType
 from typing import Any, NamedTuple
 
+from gpulint.oci.calls import Call
 from gpulint.source import Span
 from gpulint.things import Thing, fact
 from gpulint.values import Duration, Memory, Unknown, Version
@@ -61,7 +62,7 @@ def facts_of(thing: type[Thing]) -> dict[str, Fact]:
         return _facts[thing]
     facts = _facts[thing] = {}
     for owner in reversed(thing.__mro__):
-        namespace = vars(sys.modules[owner.__module__])
+        namespace = {"Call": Call, **vars(sys.modules[owner.__module__])}  # script.py imports Call for types only
         for name, text in vars(owner).get("__annotations__", {}).items():
             if text.startswith("Annotated["):
                 annotation, meaning = typing.get_args(_resolve(text, namespace))

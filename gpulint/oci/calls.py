@@ -8,6 +8,7 @@ from typing import Annotated
 from gpulint.oci.amounts import Amount, difference, read_amount
 from gpulint.oci.outputs import Outputs
 from gpulint.oci.usage import Usage
+from gpulint.regex import regex
 from gpulint.shell.commands import Command
 from gpulint.shell.text import Text, as_symbol, settled, show
 from gpulint.source import Source, Span
@@ -16,7 +17,7 @@ from gpulint.things import Thing, fact
 from gpulint.values import Maybe, Unknown
 
 SCALE_CONFIG = "--gpu-memory-cluster-scale-config"
-_SHAPE_MEMBER = re.compile(r"""["']shape["']\s*:\s*["']([^"']*)""")
+_SHAPE_MEMBER = regex(r"""["']shape["']\s*:\s*["']([^"']*)""")
 # Tests of a shape's name whose outcome the evaluator does not know.
 _PATTERN_TEST = r"(?i)(?:=~|\bgrep( -\w+)* -\w*q).{0,80}GB"
 _ANY_TEST = r"(?i)(?:[=!]=| = ).{0,40}GB|GB[^\s()}]{0,40}\)"

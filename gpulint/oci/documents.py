@@ -7,13 +7,14 @@ import re
 from typing import Any
 
 from gpulint.oci import jq
+from gpulint.regex import regex
 from gpulint.shell.commands import Command
 from gpulint.shell.files import Files, resolve
 from gpulint.shell.text import Text, as_symbol, is_known
 from gpulint.source import FIRST_SYMBOL
 from gpulint.tables import table
 
-_TOKEN = re.compile(rf'"(?:[^"\\]|\\.)*+"|([{FIRST_SYMBOL}-\U0010ffff]+)')
+_TOKEN = regex(rf'"(?:[^"\\]|\\.)*+"|([{FIRST_SYMBOL}-\U0010ffff]+)')
 
 
 def kebab(key: str) -> str:

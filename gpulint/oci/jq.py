@@ -7,14 +7,15 @@ import re
 from typing import NamedTuple
 
 from gpulint.oci.paths import UNKNOWN, NoMatchError, Value, apply_function, item_of, key_of
+from gpulint.regex import regex
 from gpulint.shell.commands import Command
 from gpulint.shell.text import Text, is_known
 
 _LONGEST_PROGRAM = 1000
 _OPERANDS = {"--arg": 2, "--argjson": 2, "--slurpfile": 2, "--rawfile": 2, "--indent": 1}
-_STEP = re.compile(r"""\.?\["([^"]*)"\]|\."([^"]*)"|\.([A-Za-z_][\w-]*)|\.?\[(-?\d*|\$\w+|[^\x00-\x7f])\]|\.|\?""")
+_STEP = regex(r"""\.?\["([^"]*)"\]|\."([^"]*)"|\.([A-Za-z_][\w-]*)|\.?\[(-?\d*|\$\w+|[^\x00-\x7f])\]|\.|\?""")
 # After these, a path may be tried on purpose, be given a value, or start from another input.
-_BEYOND = re.compile(r"\b(?:as|if|try|reduce|foreach|def|label|or)\b|#|(?<![=!<>])=(?!=)")
+_BEYOND = regex(r"\b(?:as|if|try|reduce|foreach|def|label|or)\b|#|(?<![=!<>])=(?!=)")
 _CELL = r"\\\(([^()]*)\)"  # an interpolation in a string
 _MOST_BRACKETS = 60  # each level reads its whole text again
 _HIDDEN = "\0"

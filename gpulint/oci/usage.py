@@ -10,6 +10,7 @@ from typing import Any
 
 from gpulint.oci import documents
 from gpulint.problems import PLACEHOLDER, Problem
+from gpulint.regex import regex
 from gpulint.shell.commands import Command
 from gpulint.shell.text import Text, is_known, show
 from gpulint.spelling import nearest
@@ -18,7 +19,7 @@ from gpulint.tables import RULES_FOLDER
 _ONLY_DESCRIBES = frozenset(
     ("--help", "--generate-full-command-json-input", "--generate-param-json-input", "--version")
 )
-_COMMENT_KEY = re.compile(r"[-#/$]|comments?$")  # JSON has no comments, so `_comment` and the like stand in
+_COMMENT_KEY = regex(r"[-#/$]|comments?$")  # JSON has no comments, so `_comment` and the like stand in
 
 
 @functools.cache

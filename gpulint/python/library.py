@@ -8,13 +8,14 @@ from typing import Any
 
 from gpulint import cache, limits
 from gpulint.errors import GpulintError
+from gpulint.regex import regex
 from gpulint.shell.text import is_known
 from gpulint.source import Origin, Source, Span
 from gpulint.things import Record, lazy
 
 Import = tuple[str, tuple[str, ...]]  # a module's name, and the names taken from it
 
-_IMPORT_LINE = re.compile(r"\n[ \t]*+(?:from[ \t]+([\w.]+)[ \t]+import[ \t(]+([\w, ]*)|import[ \t]+([\w., ]+))")
+_IMPORT_LINE = regex(r"\n[ \t]*+(?:from[ \t]+([\w.]+)[ \t]+import[ \t(]+([\w, ]*)|import[ \t]+([\w., ]+))")
 _MOST_KEPT = 1000
 
 

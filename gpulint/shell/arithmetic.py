@@ -6,10 +6,11 @@ import operator
 import re
 from collections.abc import Callable
 
+from gpulint.regex import regex
 from gpulint.shell.text import Sum, as_symbol, is_known, show, symbol
 from gpulint.shell.words import check_nesting
 
-_TOKEN = re.compile(r"[^\s!-\"%-/:-?^|~\[\]]+(?:\[[^\]]*\])?|\*\*|\+\+|--|&&|\|\||(?:<<|>>|[-+*/%&|^<>=!])=?|\S")
+_TOKEN = regex(r"[^\s!-\"%-/:-?^|~\[\]]+(?:\[[^\]]*\])?|\*\*|\+\+|--|&&|\|\||(?:<<|>>|[-+*/%&|^<>=!])=?|\S")
 _LEVELS = ("||", "&&", "|", "^", "&", "== !=", "< > <= >=", "<< >>", "+ -", "* / %", "**")
 _PRECEDENCE = {name: level for level, names in enumerate(_LEVELS) for name in names.split()}
 _COMPARISONS: dict[str, Callable[[float, float], bool]] = {

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable
 
+from gpulint.regex import regex
 from gpulint.shell.nodes import ShellSyntaxError, Test, Word
 from gpulint.shell.words import WordScanner, check_nesting
 
 BINARY_TESTS = frozenset(
     ("=", "==", "!=", "=~", "<", ">", "-eq", "-ne", "-lt", "-le", "-gt", "-ge", "-nt", "-ot", "-ef")
 )
-UNARY_TEST = re.compile(r"-[abcdefghknoprstuvwxzGLNORS]")
-_SYMBOL = re.compile(r"&&|\|\||[()]|[<>](?!\()|(?:\]\]|!)(?=[\s;&|()<>]|$)")
+UNARY_TEST = regex(r"-[abcdefghknoprstuvwxzGLNORS]")
+_SYMBOL = regex(r"&&|\|\||[()]|[<>](?!\()|(?:\]\]|!)(?=[\s;&|()<>]|$)")
 
 
 def read_test(scanner: WordScanner, start: int, skip_lines: Callable[[], bool]) -> Test:

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import re
-
+from gpulint.regex import regex
 from gpulint.shell.grammar import parse
 from gpulint.shell.nodes import Simple, walk
 from gpulint.source import line_end, line_start
 
-_CANDIDATE = re.compile(r"(?m)(?<=\s)\\[ \t]++(?:#.*+)?(?=\n([ \t]*+[^#\s]))")
+_CANDIDATE = regex(r"(?m)(?<=\s)\\[ \t]++(?:#.*+)?(?=\n([ \t]*+[^#\s]))")
 
 
 def broken_continuations(text: str) -> list[tuple[int, int]]:

@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from gpulint.regex import regex
 from gpulint.shell import builtins, control, expansion, nodes, parameters, redirection, utilities
 from gpulint.shell.commands import Command, Wrapped
 from gpulint.shell.files import real_folder, resolve
@@ -21,8 +22,8 @@ if TYPE_CHECKING:
 
 _SHELLS = frozenset(("bash", "sh", "dash", "ksh"))
 # Files that set up software. They are not worth reading, and they leave a script's own variables alone.
-_SETUP_FILE = re.compile(r"activate[^/]*$|(^|/)\.?(bashrc|profile|bash_profile)$|conda\.sh$|/(profile\.d|init)/")
-_STREAMS = re.compile(r"/dev/(null|stdin|fd/)")
+_SETUP_FILE = regex(r"activate[^/]*$|(^|/)\.?(bashrc|profile|bash_profile)$|conda\.sh$|/(profile\.d|init)/")
+_STREAMS = regex(r"/dev/(null|stdin|fd/)")
 
 
 def is_setup_file(path: str) -> bool:

@@ -6,6 +6,7 @@ import re
 from typing import TYPE_CHECKING
 
 from gpulint import limits
+from gpulint.regex import regex
 from gpulint.shell import arithmetic, parameters
 from gpulint.shell.nodes import Arithmetic, Literal, Parameter, Part, Word
 from gpulint.shell.text import Sum, Text, as_symbol, is_known, symbol
@@ -14,9 +15,9 @@ from gpulint.source import Span
 if TYPE_CHECKING:
     from gpulint.shell.evaluator import Shell
 
-_NEEDS_WORK = re.compile(r"[{*?~]")
-_BRACES = re.compile(r"\{(?:(-?[0-9]{1,18})\.\.(-?[0-9]{1,18})(?:\.\.-?([0-9]{1,18}))?|([^{},]*(?:,[^{},]*)+))\}")
-_FIELD = re.compile(r"[^ \t\n]+|[ \t\n]+")
+_NEEDS_WORK = regex(r"[{*?~]")
+_BRACES = regex(r"\{(?:(-?[0-9]{1,18})\.\.(-?[0-9]{1,18})(?:\.\.-?([0-9]{1,18}))?|([^{},]*(?:,[^{},]*)+))\}")
+_FIELD = regex(r"[^ \t\n]+|[ \t\n]+")
 
 Piece = tuple[str, Span]
 

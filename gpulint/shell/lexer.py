@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from gpulint.regex import regex
 from gpulint.shell.conditional import read_test
 from gpulint.shell.nodes import Assignment, Heredoc, Literal, ShellSyntaxError, Substitution, Word
 from gpulint.shell.words import WordScanner
@@ -37,15 +38,14 @@ _RESERVED = {
 }
 _DECLARERS = frozenset(("declare", "typeset", "local", "export", "readonly", "alias", "eval", "let"))
 
-_BLANKS = re.compile(r"(?:[ \t]++|\\\n)*+")
-_EMPTY_LINES = re.compile(r"(?:[ \t\n]++|#(?!SBATCH)[^\n]*+)*+")
-_OPERATOR = re.compile(r"&&|\|\||;;&|;;|;&|\|&|[|;()\n]|&(?!>)")
-_REDIRECT = re.compile(r"([0-9]*+|\{[A-Za-z_]\w*+\})(<<<|<<-|<<|<>|<&|>>|>\||>&|[<>](?!\())|(&>>?)")
-_ASSIGNMENT = re.compile(r"([A-Za-z_][A-Za-z0-9_]*+)(?:\+?=|(\[)(?=[^\n]*?\]\+?=))")
-_PLAIN_ARGUMENT = re.compile(r"""(?:[ \t]++|\\\n)++([^ \t\n|&;()<>'"\\$`#][^ \t\n|&;()<>'"\\$`]*+)(?=[ \t\n;|&)])""")
+_BLANKS = regex(r"(?:[ \t]++|\\\n)*+")
+_EMPTY_LINES = regex(r"(?:[ \t\n]++|#(?!SBATCH)[^\n]*+)*+")
+_OPERATOR = regex(r"&&|\|\||;;&|;;|;&|\|&|[|;()\n]|&(?!>)")
+_REDIRECT = regex(r"([0-9]*+|\{[A-Za-z_]\w*+\})(<<<|<<-|<<|<>|<&|>>|>\||>&|[<>](?!\())|(&>>?)")
+_ASSIGNMENT = regex(r"([A-Za-z_][A-Za-z0-9_]*+)(?:\+?=|(\[)(?=[^\n]*?\]\+?=))")
+_PLAIN_ARGUMENT = regex(r"""(?:[ \t]++|\\\n)++([^ \t\n|&;()<>'"\\$`#][^ \t\n|&;()<>'"\\$`]*+)(?=[ \t\n;|&)])""")
 # To bash `<project>` is two redirections, but in an argument or a value it is a blank that someone is to fill in.
-_BLANK = re.compile(r"<[A-Za-z][\w.:/@#-]*+(?: [A-Za-z][\w./-]*+){0,5}>(?![A-Za-z0-9$>&|(])")
-_EQUALS = re.compile(r"\+?=")
+_BLANK = regex(r"<[A-Za-z][\w.:/@#-]*+(?: [A-Za-z][\w./-]*+){0,5}>(?![A-Za-z0-9$>&|(])")
 
 
 class Lexer:
@@ -170,7 +170,7 @@ class Lexer:
         subscript = None
         if match[2]:
             subscript = scanner.bracketed("[", "]")
-            if not self._skip(_EQUALS):
+            if not self._skip(r"\+?="):
                 scanner.position = start
                 return None
         appends = self.text[scanner.position - 2] == "+"
@@ -248,7 +248,7 @@ class Lexer:
             self.scanner.position = match.end()
         return Token(_OPERATORS[match[0]], match.start(), match.end())
 
-    def _skip(self, pattern: str | re.Pattern[str]) -> bool:
+    def _skip(self, pattern: str) -> bool:
         match = re.compile(pattern).match(self.text, self.scanner.position, self.scanner.end)
         if match:
             self.scanner.position = match.end()

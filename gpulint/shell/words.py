@@ -8,19 +8,20 @@ from collections.abc import Callable
 
 from gpulint import limits
 from gpulint.errors import LimitError
+from gpulint.regex import regex
 from gpulint.shell.nodes import Arithmetic, Block, Literal, Parameter, Part, ShellSyntaxError, Substitution, Word
 
-_PLAIN_WORD = re.compile(r"""[^ \t\n|&;()<>'"\\$`]++(?![('"\\$`]|[<>]\()""")
-_UNQUOTED = re.compile(r"""[^ \t\n|&;()<>'"\\$`]+""")
-_DOUBLE_QUOTED = re.compile(r"""[^"\\$`]+""")
-_HEREDOC = re.compile(r"[^\\$`]+")
-_BRACKETED = re.compile(r"""[^()\[\]}'"\\$`]+""")
-_PLAIN_PARAMETER = re.compile(r"[A-Za-z_][A-Za-z0-9_]*|[0-9@*#?$!-]|\{([A-Za-z_][A-Za-z0-9_]*+)\}")
-_BRACED_NAME = re.compile(r"([#!](?=[^}:=+?%/-]))?([A-Za-z_][A-Za-z0-9_]*|[0-9]+|[@*#?$!-])")
-_OPERATOR = re.compile(r":?[-=+?]|##?|%%?|/[/#%]?|\^\^?|,,?|[:@]")
-_ANSI_QUOTED = re.compile(r"\$'((?:[^'\\]++|\\.)*+)'", re.DOTALL)
-_BACKTICKS = re.compile(r"`((?:[^`\\]++|\\.)*+)`", re.DOTALL)
-_PARENTHESES = re.compile(r"""[()]|\\.|'[^'\n]*'|"[^"\n]*\"""", re.DOTALL)
+_PLAIN_WORD = regex(r"""[^ \t\n|&;()<>'"\\$`]++(?![('"\\$`]|[<>]\()""")
+_UNQUOTED = regex(r"""[^ \t\n|&;()<>'"\\$`]+""")
+_DOUBLE_QUOTED = regex(r"""[^"\\$`]+""")
+_HEREDOC = regex(r"[^\\$`]+")
+_BRACKETED = regex(r"""[^()\[\]}'"\\$`]+""")
+_PLAIN_PARAMETER = regex(r"[A-Za-z_][A-Za-z0-9_]*|[0-9@*#?$!-]|\{([A-Za-z_][A-Za-z0-9_]*+)\}")
+_BRACED_NAME = regex(r"([#!](?=[^}:=+?%/-]))?([A-Za-z_][A-Za-z0-9_]*|[0-9]+|[@*#?$!-])")
+_OPERATOR = regex(r":?[-=+?]|##?|%%?|/[/#%]?|\^\^?|,,?|[:@]")
+_ANSI_QUOTED = regex(r"\$'((?:[^'\\]++|\\.)*+)'", re.DOTALL)
+_BACKTICKS = regex(r"`((?:[^`\\]++|\\.)*+)`", re.DOTALL)
+_PARENTHESES = regex(r"""[()]|\\.|'[^'\n]*'|"[^"\n]*\"""", re.DOTALL)
 
 # Parses the commands from an offset: up to the matching `)` if the end is None. Returns them and where they stop.
 ParseCommands = Callable[[int, int | None], tuple[Block, int]]

@@ -22,7 +22,8 @@ def matches(name: str, patterns: Iterable[str]) -> bool:
 def model_named_in(name: str) -> str | None:
     """The well-known GPU model that a GRES type or a feature names."""
     plain = re.sub(r"(?<=tx)-", "", name.lower().replace("_", "-"))
-    return next((model for model in table("gpus") if re.search(rf"(?<![a-z0-9]){model}(?![0-9]|s$|s-)", plain)), None)
+    models = [model for model in table("gpus") if model in plain]
+    return next((model for model in models if re.search(rf"(?<![a-z0-9]){model}(?![0-9]|s$|s-)", plain)), None)
 
 
 class _Entry(Thing):

@@ -5,12 +5,13 @@ from __future__ import annotations
 import re
 
 from gpulint.problems import Problem
+from gpulint.regex import regex
 from gpulint.shell.text import Text, show
 from gpulint.slurm.options import Releases
 
 _SPACE = " \t\r\f\v"
-_SPECIAL = re.compile(r"""["'\\]""")
-_CODE = re.compile(r"""(?:[^#"'\\]++|\\.?|"(?:[^"\\]++|\\.?)*+"?|'(?:[^'\\]++|\\.?)*+'?)*+""")
+_SPECIAL = regex(r"""["'\\]""")
+_CODE = regex(r"""(?:[^#"'\\]++|\\.?|"(?:[^"\\]++|\\.?)*+"?|'(?:[^'\\]++|\\.?)*+'?)*+""")
 
 
 def body_start(text: str, start: int) -> int:

@@ -5,11 +5,12 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
+from gpulint.regex import regex
 from gpulint.shell.text import is_known, settled
 from gpulint.slurm.options import Releases
 from gpulint.values import Unknown
 
-_COUNT = re.compile(r"\+?([0-9]{1,18})(?:([kmgtp])(?:i?b)?)?", re.IGNORECASE)
+_COUNT = regex(r"\+?([0-9]{1,18})(?:([kmgtp])(?:i?b)?)?", re.IGNORECASE)
 
 
 class Gres(NamedTuple):

@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable
 
 from gpulint.problems import PLACEHOLDER, Problem
+from gpulint.regex import regex
 from gpulint.shell.text import Text, as_symbol, is_known, show, symbol
 from gpulint.slurm import directives, unread, values
 from gpulint.slurm.getopt import LOOKALIKE_DASHES, Arguments, read_arguments
@@ -15,11 +16,11 @@ from gpulint.source import Origin, Span, line_end, line_start
 from gpulint.things import Record
 from gpulint.values import Unknown
 
-_DIRECTIVE = re.compile(r"(?m)^(?:#SBATCH|#SLURM)")
-_COMMAND = re.compile(r"(?m)^[ \t\r\f\v]*+[^#\n].*")
-_SEPARATOR = re.compile(r"[ \t]*(?:hetjob|packjob)(?=\s|$)", re.IGNORECASE)
-_VARIABLE = re.compile(r"\$(?:\{[^}]*\}?|\([^)]*\)*|[A-Za-z_]\w*|[0-9@*])|`[^`]+`?")
-_MAY_HOLD_PLACEHOLDER = re.compile(r"[{<@\u2026]|%[(A-Z]|__|[xX]{2}|\.\.|#[A-Z_]|[A-Z]{4}")
+_DIRECTIVE = regex(r"(?m)^(?:#SBATCH|#SLURM)")
+_COMMAND = regex(r"(?m)^[ \t\r\f\v]*+[^#\n].*")
+_SEPARATOR = regex(r"[ \t]*(?:hetjob|packjob)(?=\s|$)", re.IGNORECASE)
+_VARIABLE = regex(r"\$(?:\{[^}]*\}?|\([^)]*\)*|[A-Za-z_]\w*|[0-9@*])|`[^`]+`?")
+_MAY_HOLD_PLACEHOLDER = regex(r"[{<@\u2026]|%[(A-Z]|__|[xX]{2}|\.\.|#[A-Z_]|[A-Z]{4}")
 _LOOKALIKES = str.maketrans({
     **dict.fromkeys(LOOKALIKE_DASHES, "-"),
     **dict.fromkeys("\u2018\u2019", "'"),
@@ -28,7 +29,7 @@ _LOOKALIKES = str.maketrans({
     **dict.fromkeys(unread.INVISIBLE, ""),
 })  # fmt: skip
 # In free text such as a job name, only these change what was meant.
-_HARMFUL_IN_TEXT = re.compile(
+_HARMFUL_IN_TEXT = regex(
     rf"^[\u2018\u201c\u201e]|[{unread.INVISIBLE}]|^[{unread.ODD_SPACES}]|[{unread.ODD_SPACES}]($|-)"
 )
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from gpulint.problems import Problem
+from gpulint.regex import regex
 from gpulint.shell.commands import Command, Trace
 from gpulint.shell.files import Files, resolve
 from gpulint.shell.text import Text, as_symbol, is_known, show
@@ -12,12 +13,10 @@ from gpulint.slurm.building import Cluster
 from gpulint.source import Origin
 
 # A user's own program has none of the first, and may well have the second.
-_ONLY_SLURMS = re.compile(r"gres|qos|nodelist|job-name|mail-\w+|(mem|cpus|gpus|ntasks)-per-\w+|ntasks|dependency")
+_ONLY_SLURMS = regex(r"gres|qos|nodelist|job-name|mail-\w+|(mem|cpus|gpus|ntasks)-per-\w+|ntasks|dependency")
 _OFTEN_SLURMS = ("time", "partition", "account", "array", "constraint", "mem")
-_DATA_SPLIT = re.compile(r"--partition (train(ing)?|val(id(ation)?)?|test|[0-9])")  # of data, not of a cluster
-_READS_ALL_ARGUMENTS = re.compile(
-    r"\$\{?[@*#]|\$\{(!|[0-9]{2})|\bshift\b|getopts|(?i:argv)|argparse|commandArgs|ARGS\b"
-)
+_DATA_SPLIT = regex(r"--partition (train(ing)?|val(id(ation)?)?|test|[0-9])")  # of data, not of a cluster
+_READS_ALL_ARGUMENTS = regex(r"\$\{?[@*#]|\$\{(!|[0-9]{2})|\bshift\b|getopts|(?i:argv)|argparse|commandArgs|ARGS\b")
 
 
 def script_path_of(command: Command, rest: list[Text]) -> str | None:

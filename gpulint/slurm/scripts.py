@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable
 
 from gpulint.problems import PLACEHOLDER, Problem
+from gpulint.regex import regex
 from gpulint.shell.continuations import broken_continuations
 from gpulint.shell.grammar import parse
 from gpulint.shell.text import is_known, show
@@ -14,13 +15,13 @@ from gpulint.slurm.header import Header, read_header
 from gpulint.slurm.options import OptionTable
 from gpulint.source import Origin, Source, Span, line_end, line_start
 
-_SHEBANG = re.compile(r"\s*(?:#!|!#)[ \t]*(?:\S*/env[ \t]+(?:-\S+[ \t]+|\w+=\S*[ \t]+)*)?(?:\S*/)?(\S*)")
+_SHEBANG = regex(r"\s*(?:#!|!#)[ \t]*(?:\S*/env[ \t]+(?:-\S+[ \t]+|\w+=\S*[ \t]+)*)?(?:\S*/)?(\S*)")
 _LANGUAGES = {".py": "python", ".r": "Rscript", ".pl": "perl", ".jl": "julia", ".csh": "csh", ".zsh": "zsh"}
-_TEMPLATE_NAME = re.compile(r"templ|\.(tmpl|tpl|in|j2|jinja2?|erb|mako|mustache)(\.|$)", re.IGNORECASE)
-_TEMPLATE_MARK = re.compile(r"\{\{ *[A-Za-z_]|\{%|<%|@[A-Z_]+@|%\(\w+\)s")
-_BLANK_TO_FILL = re.compile(r"(?<!<)<[A-Za-z][\w ./-]*(?<! )>")
-_COMMAND_END = re.compile(r"[ \t]*(?:[\n;#|&<)]|$)")
-_LONG_STRING = re.compile(r'(?s)#[^\n]*|""".*?"""|' + r"'''.*?'''")
+_TEMPLATE_NAME = regex(r"templ|\.(tmpl|tpl|in|j2|jinja2?|erb|mako|mustache)(\.|$)", re.IGNORECASE)
+_TEMPLATE_MARK = regex(r"\{\{ *[A-Za-z_]|\{%|<%|@[A-Z_]+@|%\(\w+\)s")
+_BLANK_TO_FILL = regex(r"(?<!<)<[A-Za-z][\w ./-]*(?<! )>")
+_COMMAND_END = regex(r"[ \t]*(?:[\n;#|&<)]|$)")
+_LONG_STRING = regex(r'(?s)#[^\n]*|""".*?"""|' + r"'''.*?'''")
 
 
 def interpreter(origin: Origin) -> str | None:

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from gpulint.problems import Problem
+from gpulint.regex import regex
 from gpulint.shell.text import is_known, show
 from gpulint.slurm.options import OptionTable
 from gpulint.source import Origin, Span, line_end
@@ -14,13 +15,13 @@ from gpulint.source import Origin, Span, line_end
 ODD_SPACES = "\u00a0\u2002\u2003\u2007\u2009\u202f\u3000"
 INVISIBLE = "\u200b\u200c\u200d\u2060\ufeff"
 
-_LATE = re.compile(r"(?m)^[ \t]*+(#SBATCH)(?:[ \t]*-|[ \t]+hetjob).*")
-_ODD_START = re.compile(rf"[ \t]*+([{ODD_SPACES}{INVISIBLE}][ \t{ODD_SPACES}{INVISIBLE}]*+)(?=#|\n|$)")
-_NEAR_MISS = re.compile(r"(?m)^([ \t]*+#([ \t]*+)!?([A-Za-z]{5,7}):?)[ \t]+--?[A-Za-z].*")
-_NO_HASH = re.compile(r"[ \t]*+(SBATCH)[ \t]+--?[A-Za-z].*")
-_AFTER_SHEBANG = re.compile(r"#!\S++(?:[ \t]++[^#\s]++)*+([ \t]*+#SBATCH)[ \t]+--?[A-Za-z].*")
+_LATE = regex(r"(?m)^[ \t]*+(#SBATCH)(?:[ \t]*-|[ \t]+hetjob).*")
+_ODD_START = regex(rf"[ \t]*+([{ODD_SPACES}{INVISIBLE}][ \t{ODD_SPACES}{INVISIBLE}]*+)(?=#|\n|$)")
+_NEAR_MISS = regex(r"(?m)^([ \t]*+#([ \t]*+)!?([A-Za-z]{5,7}):?)[ \t]+--?[A-Za-z].*")
+_NO_HASH = regex(r"[ \t]*+(SBATCH)[ \t]+--?[A-Za-z].*")
+_AFTER_SHEBANG = regex(r"#!\S++(?:[ \t]++[^#\s]++)*+([ \t]*+#SBATCH)[ \t]+--?[A-Za-z].*")
 # Prose, such as a usage line, or an sbatch command that was commented out.
-_MERE_COMMENT = re.compile(r"\s*#(?:\s+!?.?[a-z]|sbatch\b.*(?:\s--wrap\b|\s[^-\s]\S*\.(?:sh|sbatch|slurm)\b|\\$))")
+_MERE_COMMENT = regex(r"\s*#(?:\s+!?.?[a-z]|sbatch\b.*(?:\s--wrap\b|\s[^-\s]\S*\.(?:sh|sbatch|slurm)\b|\\$))")
 
 
 class Unread(NamedTuple):

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import Annotated, Any
 
 from gpulint import hostlist
+from gpulint.regex import regex
 from gpulint.slurm import constraint, gres
 from gpulint.slurm.options import Releases
 from gpulint.tables import table
@@ -14,11 +15,11 @@ from gpulint.things import Thing
 from gpulint.values import UNLIMITED, Unknown, parse_duration, parse_integer, parse_memory
 
 _JOB = r"\s*\+?0*[1-9][0-9]*(?:_(?:\*|[0-9]*|\[[0-9,-]+\]))?"
-_DEPENDENCY = re.compile(
+_DEPENDENCY = regex(
     rf"singleton|(?:after(?:ok|notok|any|corr|burstbuffer)?|expand)(?::{_JOB}(?:\+0*[1-9][0-9]*)?(?:\(\w+\))?)+|{_JOB}",
     re.IGNORECASE,
 )
-_ARRAY_RANGE = re.compile(r"\[?\s*\+?([0-9]{0,18})\]?(?:-\+?([0-9]{0,18})\]?(?::([0-9]{0,18})\]?)?)?(?:%.*)?")
+_ARRAY_RANGE = regex(r"\[?\s*\+?([0-9]{0,18})\]?(?:-\+?([0-9]{0,18})\]?(?::([0-9]{0,18})\]?)?)?(?:%.*)?")
 
 
 class Array(Thing):

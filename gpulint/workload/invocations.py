@@ -5,11 +5,12 @@ from __future__ import annotations
 import re
 from typing import Any, NamedTuple
 
+from gpulint.regex import regex
 from gpulint.shell.commands import Command
 from gpulint.shell.text import Text, as_symbol, is_known
 from gpulint.tables import table
 
-_PYTHON = re.compile(r"(i?python|pypy)[0-9.]*")
+_PYTHON = regex(r"(i?python|pypy)[0-9.]*")
 
 
 class PythonCall(NamedTuple):

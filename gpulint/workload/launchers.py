@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from gpulint.regex import regex
 from gpulint.shell.files import resolve
 from gpulint.shell.text import Text, settled
 from gpulint.slurm.request import first_set, times
@@ -12,7 +13,7 @@ from gpulint.workload.invocations import Invocation
 from gpulint.workload.launches import Launch
 from gpulint.workload.programs import Run
 
-_SETTING = re.compile(r"""(?m)^ *(\w+): *["']?([^\s"'#]+)""")
+_SETTING = regex(r"""(?m)^ *(\w+): *["']?([^\s"'#]+)""")
 
 
 def launch_of(run: Run, invocation: Invocation) -> Launch:
