@@ -1,7 +1,8 @@
 """Results that are slow to compute, kept as JSON under a hash of their inputs and of gpulint's own code.
 
 An entry is written under a unique name and renamed into place, which is atomic on NFS too, and it carries a
-checksum. Whatever goes wrong, the value is computed again.
+checksum. Whatever goes wrong, the value is computed again. A wheel brings the entries for its own rules, sites and
+tables, made when it was built, so that a first run is quick too.
 """
 
 from __future__ import annotations
@@ -14,7 +15,9 @@ from _blake2 import blake2b  # hashlib's own, without the start-up cost of OpenS
 from collections.abc import Callable, Iterator
 from typing import Any
 
+_PREBUILT = os.path.join(os.path.dirname(__file__), "_prebuilt")
 _enabled = True
+_building: str | None = None
 
 
 @contextlib.contextmanager
@@ -29,18 +32,27 @@ def switched(on: bool) -> Iterator[None]:
 
 def remembered(kind: str, content: bytes, compute: Callable[[], Any]) -> Any:
     """What `compute` returns, which must be JSON data that depends on `content` alone."""
-    if not _enabled:
-        return compute()
-    name = f"{kind}-{_digest(_code_signature() + content)}.json"
-    path = os.path.join(folder(), name)
+    path = os.path.join(_building or _PREBUILT, f"{kind}-{_digest(content)}.json")
+    if not _building and not os.path.exists(path):
+        if not _enabled:
+            return compute()
+        path = os.path.join(folder(), f"{kind}-{_digest(_code_signature() + content)}.json")
+    name = os.path.basename(path).encode()
     with contextlib.suppress(OSError, ValueError), open(path, "rb") as file:
         checksum, _, payload = file.read().partition(b"\n")
-        if checksum.decode() == _digest(name.encode() + payload):
+        if checksum.decode() == _digest(name + payload):
             return json.loads(payload)
     value = compute()
     payload = json.dumps(value, separators=(",", ":")).encode()
-    _store(path, _digest(name.encode() + payload).encode() + b"\n" + payload)
+    if not path.startswith(_PREBUILT):
+        _store(path, _digest(name + payload).encode() + b"\n" + payload)
     return value
+
+
+def build_into(target: str) -> None:
+    """From now on, entries go to a folder that is to ship in the wheel."""
+    global _building
+    _building = target
 
 
 def folder() -> str:

@@ -10,7 +10,7 @@ import pytest
 
 from tests.support import CPU_JOB_ON_GPU_ACCOUNT, ROOT, write
 
-SHIPPED = ("gpulint", "rules", "pyproject.toml", "README.md", ".pre-commit-hooks.yaml", "Makefile", "examples")
+SHIPPED = ("gpulint", "rules", "tools", "pyproject.toml", "README.md", ".pre-commit-hooks.yaml", "Makefile", "examples")
 README = (ROOT / "README.md").read_text()
 SUMMARY = re.findall(r"(?m)^\d+ errors, .*", README)[0]
 
@@ -50,6 +50,12 @@ def test_the_install_lines(release, tmp_path_factory):
         subprocess.run(["sh", "-ec", f"pip uninstall -y gpulint; {install}"], cwd=release, env=environment, check=True)
         done = subprocess.run(["sh", "-c", f"{home}/bin/{check}"], env=environment, capture_output=True, text=True)
         assert (done.returncode, done.stderr, done.stdout.splitlines()[-2]) == (1, "", SUMMARY)
+    traced = subprocess.run(
+        [home / "bin/python", "-X", "importtime", "-m", "gpulint", "--no-cache", "examples"],
+        capture_output=True,
+        text=True,
+    )
+    assert (traced.stdout.splitlines()[-2], "ruamel" in traced.stderr) == (SUMMARY, False)
 
 
 @pytest.mark.skipif(not shutil.which("make"), reason="make is not installed")

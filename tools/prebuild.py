@@ -1,0 +1,29 @@
+"""A hatchling build hook: puts the built-in rules, sites and tables in the wheel, already read and checked."""
+
+import sys
+import tempfile
+from pathlib import Path
+
+from hatchling.builders.hooks.plugin.interface import BuildHookInterface
+
+
+class Prebuild(BuildHookInterface):
+    def initialize(self, version, build_data):
+        self.folder = tempfile.TemporaryDirectory()
+        if version == "editable":  # the code that reads them will change
+            return
+        sys.path.insert(0, self.root)
+        from gpulint import cache, tables
+        from gpulint.engine.rules import built_in_rules
+        from gpulint.sites.loading import built_in, built_in_names
+
+        cache.build_into(self.folder.name)
+        built_in_rules()
+        for name in built_in_names():
+            built_in(name)
+        for path in Path(tables.RULES_FOLDER, "tables").glob("*.yaml"):
+            tables.table(path.stem)
+        build_data["force_include"][self.folder.name] = "gpulint/_prebuilt"
+
+    def finalize(self, version, build_data, artifact_path):
+        self.folder.cleanup()
