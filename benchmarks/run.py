@@ -41,13 +41,21 @@ def write(folder, scripts):
 def compare(folder):
     files = [path for path in sorted(folder.rglob("*")) if path.is_file() and ".git" not in path.parts]
     scripts = [path for path in files if re.match(rb"(?s)#![^\n]*sh\b.*\n#SBATCH", path.read_bytes()[:8192])]
-    own = measure(GPULINT, "--no-cache", *scripts)[0]
-    print(f"{len(scripts)} scripts: gpulint --no-cache {own:.1f} s")
-    if shutil.which("shellcheck"):
-        other = measure("shellcheck", *scripts)[0]
-        print(f"{len(scripts)} scripts: ShellCheck {other:.1f} s, {other / own:.1f} times as long")
-    else:
+    commands = {"gpulint --no-cache": (GPULINT, "--no-cache", *scripts), "ShellCheck": ("shellcheck", *scripts)}
+    if not shutil.which("shellcheck"):
         print("ShellCheck is not installed, so there is no comparison")
+        del commands["ShellCheck"]
+    print(f"{len(scripts)} scripts")
+    race(commands, rounds=3)
+
+
+def race(commands, rounds):
+    """Prints each command's median time. They take turns, so that a busy spell slows them all."""
+    times = [{name: measure(*command)[0] for name, command in commands.items()} for _ in range(rounds)]
+    medians = {name: statistics.median(each[name] for each in times) for name in commands}
+    first = next(iter(medians))
+    for name, seconds in medians.items():
+        print(f"{name}: {seconds:.3f} s, {seconds / medians[first]:.1f} times {first}")
 
 
 def start_up(scratch):
@@ -57,10 +65,7 @@ def start_up(scratch):
     ).items():
         (scratch / name).write_text(text)
     commands = {"python -c pass": (sys.executable, "-c", "pass")} | {name: (GPULINT, scratch / name) for name in files}
-    rounds = [{name: measure(*command)[0] for name, command in commands.items()} for _ in range(31)][1:]
-    medians = {name: statistics.median(times[name] for times in rounds) for name in commands}
-    for name, seconds in medians.items():
-        print(f"{name}: {seconds * 1000:.0f} ms, {seconds / medians['python -c pass']:.1f} times Python's start")
+    race(commands, rounds=31)
 
 
 def growth(scratch):

@@ -65,7 +65,7 @@ def read_script(
 ) -> Script:
     files = Files(source)
     releases = Releases.of(version or (site.data.get("slurm-version") if site else None))
-    has_oci = re.search(r"\boci\b", source.text) is not None
+    has_oci = "oci" in source.text and re.search(r"\boci\b", source.text) is not None
     slurm = Submissions(files, Cluster(site, releases), unwrap, repeats_loops=has_oci)
     calls: list[Call] = []
     problems: list[Problem] = []

@@ -29,7 +29,7 @@ def main(words: list[str]) -> int:
 
 
 def run() -> None:
-    gc.set_threshold(100_000, 20, 20)  # a run makes many small objects and few cycles
+    gc.set_threshold(100_000, 100, 100)  # a run makes many small objects and few cycles
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

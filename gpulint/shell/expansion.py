@@ -27,6 +27,8 @@ def fields(shell: Shell, word: Word) -> list[Text]:
     plain = word.plain
     if plain is not None and plain.isascii() and not _NEEDS_WORK.search(plain):
         return [Text(plain, span)]
+    if len(word.parts) == 1 and type(part := word.parts[0]) is Literal and part.quoted and part.text.isascii():
+        return [Text(part.text, Span(shell.origin, part.start, part.end))]
     if "{" not in shell.origin.text[word.start : word.end].replace("${", ""):
         return _split(shell, word.parts, span)
     return [field for parts in _brace_choices(shell, word.parts, span) for field in _split(shell, parts, span)]

@@ -128,13 +128,15 @@ class _Parser:
             is_empty = is_empty and kind == "NEWLINE"
             while (action := actions[states[-1]].get(kind, 0)) < 0:
                 name, length, build = productions[-action]
-                if length != 1 or build:
+                if length == 1:
+                    states[-1] = gotos[states[-2]][name]
+                    if build:
+                        values[-1] = build([values[-1]])
+                else:
                     cut = len(values) - length
                     values[cut:] = [build(values[cut:]) if build else None]
                     del states[cut + 1 :]
                     states.append(gotos[states[-1]][name])
-                else:
-                    states[-1] = gotos[states[-2]][name]
             outermost = kind == "RIGHT_PAREN" and len(values) == 2 and action > 0 and isinstance(values[1], Block)
             if outermost and closes:
                 return values[1], token.end

@@ -32,6 +32,8 @@ def _appended(values: list[Any]) -> list[Any]:
 
 def _simple(values: list[Any]) -> Simple:
     element = values[-1]
+    if len(values) == 1 and type(element) is Token and element.kind == "WORD":  # by far the most common
+        return Simple(element.start, element.end, [], element.value, [])
     command: Simple = values[0] if len(values) == 2 else Simple(-1, -1, [], [], [])
     if isinstance(element, nodes.Redirect):
         command.redirects.append(element)
@@ -47,7 +49,8 @@ def _list(values: list[Any]) -> Block:
     """Join two lists by `;`, `&`, `&&` or `||`, or end one. The grammar has already settled precedence."""
     if len(values) == 1:
         return Block([values[0]])
-    commands: list[Node] = values[0].commands
+    block: Block = values[0]
+    commands = block.commands
     separator: str = values[1].kind
     following: list[Node] = values[3].commands if len(values) == 4 else []
     if separator == "AMPERSAND":
@@ -57,7 +60,7 @@ def _list(values: list[Any]) -> Block:
         chain = commands[-1] = last if isinstance(last, Chain) else Chain(last, [])
         chain.rest.append(("&&" if separator == "AND_AND" else "||", following.pop(0)))
     commands.extend(following)
-    return Block(commands)
+    return block
 
 
 def _pipeline(values: list[Any]) -> Node:

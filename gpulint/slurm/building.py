@@ -44,7 +44,7 @@ def batch_jobs(cluster: Cluster, batch: Batch) -> list[Job]:
     origin, header, given, command, is_partial = batch
     table = cluster.table("sbatch")
     written = header.components if header else []
-    variables = read_variables(table, command.variable if command else lambda _: None)
+    variables = read_variables(table, command.variable if command else None)
     names = {setting.name for layer in (*written, variables, *given) for setting in layer.settings}
     foreign = [read_foreign(origin, table)] if origin and "ignore-pbs" not in names else []
     layers = [

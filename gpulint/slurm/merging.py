@@ -27,13 +27,13 @@ def outside_text(name: str, text: str) -> Text:
     return Text(source.text, Span(source, 0, len(source.text)))
 
 
-def read_variables(table: OptionTable, exported: Callable[[str], Text | None]) -> Arguments:
+def read_variables(table: OptionTable, exported: Callable[[str], Text | None] | None) -> Arguments:
     """The options set by variables: those that the script exports, else gpulint's own."""
     settings = []
     inherited = {name: text for name, text in _inherited().items() if text}
-    for variable, option in table.variables.items():
+    for variable, option in table.variables.items() if exported or inherited else ():
         name = _PREFIXES[table.command] + variable.removeprefix("SBATCH_")
-        text = exported(name) or (outside_text(name, inherited[name]) if name in inherited else None)
+        text = (exported and exported(name)) or (outside_text(name, inherited[name]) if name in inherited else None)
         if text and text.text and (table.command == "sbatch" or option.name in _READ_BY_ALL):
             settings.append(
                 make_setting(table, option, text, text if option.argument == "required" else None, "environment")
