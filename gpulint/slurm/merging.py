@@ -63,7 +63,10 @@ def merge(
         for setting in layer.settings:
             problems += _setting_problems(setting, options.pop(setting.name, None), table)
             options[setting.name] = setting
-    problems += [setting.problem for setting in options.values() if setting.problem and _is_checked_last(setting)]
+    for setting in options.values():
+        if setting.problem and _is_checked_last(setting):
+            is_unread = options.keys() & values.value_type(setting.option.type).get("unread-with", ())
+            problems += [] if is_unread else [setting.problem]
     if any(name in options and options[name].origin != "environment" for name in MEMORY_OPTIONS):
         options = Options({n: s for n, s in options.items() if n not in MEMORY_OPTIONS or s.origin != "environment"})
     options.is_open = any(layer.is_open for layer in layers) or (inherited is not None and inherited.is_open)

@@ -1,6 +1,8 @@
 id: gpus-over-cap
 severity: error
-effect: rejected
+effect: policy
+# Where the nodes follow from the tasks, sbatch counts only one of them, and accepts the job.
+rejected-when: job.nodes or not job.options['ntasks-per-node'] or job.gpus_per_node is None or job.gpus_per_node > cap.max_gpus
 summary: One job asks for more GPUs than a project, user or partition may hold.
 details: GPUs are counted over all nodes, and all components of a heterogeneous job. The tasks of an array just queue, so each counts alone.
 for: {job: jobs, cap: job.limits}

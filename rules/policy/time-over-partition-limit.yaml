@@ -13,7 +13,7 @@ cases:
     at: job.qos
     message: "with no --time this job takes {job.site_qos.max_time} from {job.qos}, but {offer.partition} allows {offer.max_time}"
     help: "add --time {offer.max_time} or less"
-  - when: [job.time is None, job.time_min > offer.max_time]
+  - when: [job.time is None, all(job.time_min > each.max_time for each in job.partitions)]
     at: job.time_min
     message: "{offer.partition} allows {offer.max_time}, but this job needs at least {job.time_min}, so it never starts"
     help: "write --time-min {offer.max_time} or less"

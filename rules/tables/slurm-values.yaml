@@ -4,6 +4,7 @@
 # forms     regular expressions for the values accepted, case-insensitive; `since` and `until` name releases.
 #           A type without forms has a parser in gpulint/slurm/values.py.
 # last      only the value that wins is checked: the controller reads it, not the command
+# unread-with  options beside which the value is not read at all
 time: {expects: "minutes, H:MM:SS or D-HH:MM:SS, such as 90, 1:30:00 or 2-00:00:00"}
 memory: {expects: "a whole number and K, M, G or T, such as 1500M or 64G"}
 count: {expects: "a whole number from 1"}
@@ -68,6 +69,7 @@ gres-flags:
 hint:
   expects: "compute_bound, memory_bound, multithread or nomultithread"
   last: true
+  unread-with: [threads-per-core, ntasks-per-core, extra-node-info]
   forms: [{pattern: '(?:(?:compute_bound|memory_bound|(?:no)?multithread|help)(?:,(?=.)|$))+'}]
 memory-binding:
   expects: "none, rank, local, map_mem:LIST or mask_mem:LIST"
