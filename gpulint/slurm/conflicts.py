@@ -18,7 +18,7 @@ def find_conflicts(request: Request) -> list[Problem]:
     """The first conflict, as Slurm would meet it."""
     conflicts = [_exclusive(request)]
     if isinstance(request, Job):
-        if request.get("nodes") == (0, 0) and "gpus" not in request.options:
+        if request.get("nodes") == (0, 0) and not request.options.keys() & {"gpus", "nodelist"}:
             place = request.options["nodes"].place()
             return [Problem(kind="invalid-value", span=place, option="--nodes", value="0", detail="a count from 1")]
         conflicts += [_counts(request), _gpu_counts(request), _task_counts(request), _companions(request)]

@@ -165,7 +165,8 @@ class Job(Request):
         tasks, per_node, gpus = self.get("ntasks"), self.get("ntasks-per-node"), self.gpus_per_job
         if unknown := first_unknown(tasks, per_node, gpus, self.nodelist):
             return unknown
-        is_pinned = per_node or (gpus and self.gpus_per_node) or (self.listed_nodes and tasks is None)
+        by_tasks = per_node and (tasks or not gpus)  # with no task count, --gpus may take more nodes
+        is_pinned = by_tasks or (gpus and self.gpus_per_node) or (self.listed_nodes and tasks is None)
         if is_pinned or tasks == 1 or (tasks is None and (gpus or 1) == 1):
             return self.least_nodes
         return Unknown("Slurm chooses the number of nodes")
