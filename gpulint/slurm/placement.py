@@ -121,7 +121,7 @@ def _offer_at_submission(job: Job, failed: Offer) -> Offer:
     offer = Offer(partition=partition, can_run=False, max_time=failed.max_time, candidates=[])
     if everything and _lacks_a_listed_node(job, everything):
         offer.matching_nodes = 0
-    elif everything and (job.nodes or job.gpus_per_job):
+    elif everything and (job.nodes or (job.gpus_per_job and not job.get("ntasks-per-node"))):
         offer.nodes = sum(nodes.count for nodes in partition.nodes)
         offer.cpus = _total(everything, lambda nodes: nodes.stated("cpus", int))
     return offer
