@@ -137,7 +137,9 @@ def _companions(job: Job) -> Iterator[_Conflict]:
         yield "needs-option", "gpus-per-socket", "sockets-per-node", ""
     if "task" in levels and lacks("ntasks", "gpus"):
         has_no_nodes = lacks("nodes", "nodelist")
-        if (has_no_nodes or "cpus-per-task" in job.options) if lacks("ntasks-per-node") else has_no_nodes and is_new:
+        # Given a layout within the node, sbatch works the tasks out.
+        has_bare_cpus = "cpus-per-task" in job.options and lacks("hint", "threads-per-core", "extra-node-info")
+        if (has_no_nodes or has_bare_cpus) if lacks("ntasks-per-node") else has_no_nodes and is_new:
             yield "needs-option", levels["task"][0], "ntasks", ""
     if (
         "ntasks-per-gpu" in job.options
