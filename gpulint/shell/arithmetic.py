@@ -197,7 +197,7 @@ class _Calculator:
         base, _, digits = token.rpartition("#")
         try:
             number = int(
-                digits, int(base) if base else 16 if digits[:2] in ("0x", "0X") else 8 if digits[0] == "0" else 10
+                digits, int(base) if base else 16 if digits[:2] in ("0x", "0X") else 8 if digits[:1] == "0" else 10
             )
         except ValueError:
             raise _InvalidError from None
