@@ -1,8 +1,8 @@
 """Results that are slow to compute, kept as JSON under a hash of their inputs and of gpulint's own code.
 
 An entry is written under a unique name and renamed into place, which is atomic on NFS too, and it carries a
-checksum. Whatever goes wrong, the value is computed again. A wheel brings the entries for its own rules, sites and
-tables, made when it was built, so that a first run is quick too.
+checksum. Whatever goes wrong, the value is computed again. A wheel brings the entries for its parser, rules, sites
+and tables, made when it was built, so that a first run is quick too.
 """
 
 from __future__ import annotations

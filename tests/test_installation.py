@@ -55,7 +55,7 @@ def test_the_install_lines(release, tmp_path_factory):
         capture_output=True,
         text=True,
     )
-    assert (traced.stdout.splitlines()[-2], "ruamel" in traced.stderr) == (SUMMARY, False)
+    assert (traced.stdout.splitlines()[-2], re.findall("ruamel|bashlex", traced.stderr)) == (SUMMARY, [])
 
 
 @pytest.mark.skipif(not shutil.which("make"), reason="make is not installed")

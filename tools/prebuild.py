@@ -1,4 +1,4 @@
-"""A hatchling build hook: puts the built-in rules, sites and tables in the wheel, already read and checked."""
+"""A hatchling build hook: puts the parser's tables and the built-in rules, sites and tables in the wheel, as JSON."""
 
 import sys
 import tempfile
@@ -15,9 +15,11 @@ class Prebuild(BuildHookInterface):
         sys.path.insert(0, self.root)
         from gpulint import cache, tables
         from gpulint.engine.rules import built_in_rules
+        from gpulint.shell import grammar
         from gpulint.sites.loading import built_in, built_in_names
 
         cache.build_into(self.folder.name)
+        grammar.tables()
         built_in_rules()
         for name in built_in_names():
             built_in(name)

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import functools
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -16,7 +16,7 @@ from gpulint import cache, limits
 from gpulint.errors import LimitError
 from gpulint.shell.lexer import Lexer, Token
 from gpulint.shell.nodes import Block, Node, Opaque, Program, ShellSyntaxError
-from gpulint.shell.productions import builder_for
+from gpulint.shell.productions import builder_for, simple_command
 from gpulint.shell.words import WordScanner, check_nesting
 
 _MOST_RECOVERIES = 20
@@ -94,6 +94,24 @@ def _check_size(text: str) -> None:
         raise LimitError(f"longer than the limit of {limits.SHELL_WORDS} shell words")
 
 
+def _past_plain_lines(tokens: Iterator[Token], values: list[Any]) -> Iterator[Token]:
+    """Add a line that is one plain command straight to the list before it, which spares the tables ten steps."""
+    for token in tokens:
+        while token.kind in ("WORD", "ASSIGNMENT_WORD") and _ends_with_a_line(values):
+            following = next(tokens)
+            if following.kind != "NEWLINE":
+                yield token
+                token = following
+                break
+            values[-2].commands.append(simple_command([token]))
+            token = next(tokens)
+        yield token
+
+
+def _ends_with_a_line(values: list[Any]) -> bool:
+    return type(values[-1]) is Token and values[-1].kind == "NEWLINE" and type(values[-2]) is Block
+
+
 class _Parser:
     def __init__(self, text: str) -> None:
         self.text = text
@@ -118,7 +136,7 @@ class _Parser:
         values.append(Token("LEFT_PAREN", start - 2, start))
         last = Token("RIGHT_PAREN", end, end)
         is_empty = True
-        for token in chain(lexer.tokens(), (Token("NEWLINE", end, end), last)):
+        for token in _past_plain_lines(chain(lexer.tokens(), (Token("NEWLINE", end, end), last)), values):
             kind = token.kind
             if depth == 0:
                 self.reached = token.start

@@ -30,7 +30,7 @@ def _appended(values: list[Any]) -> list[Any]:
     return items
 
 
-def _simple(values: list[Any]) -> Simple:
+def simple_command(values: list[Any]) -> Simple:
     element = values[-1]
     if len(values) == 1 and type(element) is Token and element.kind == "WORD":  # by far the most common
         return Simple(element.start, element.end, [], element.value, [])
@@ -135,7 +135,7 @@ _BUILDERS: dict[str, Builder] = {
     "pattern_list": _clause,
     "case_command": lambda values: nodes.Case(values[1].value[0], values[4] or []),
     "redirection": lambda values: nodes.Redirect(values[0].value[0], values[0].value[1], values[1].value[0]),
-    "simple_command": _simple,
+    "simple_command": simple_command,
     "command": _redirected,
     "function_body": _redirected,
     "function_def": lambda values: nodes.Function(

@@ -12,6 +12,7 @@ from gpulint.regex import regex
 from gpulint.shell.nodes import Arithmetic, Block, Literal, Parameter, Part, ShellSyntaxError, Substitution, Word
 
 _PLAIN_WORD = regex(r"""[^ \t\n|&;()<>'"\\$`]++(?![('"\\$`]|[<>]\()""")
+_QUOTED_WORD = regex(r""""(?:\$([A-Za-z_]\w*+|\{[A-Za-z_]\w*+\})|[^"\\$`]++)"(?=[ \t\n;])""", re.ASCII)
 _UNQUOTED = regex(r"""[^ \t\n|&;()<>'"\\$`]+""")
 _DOUBLE_QUOTED = regex(r"""[^"\\$`]+""")
 _HEREDOC = regex(r"[^\\$`]+")
@@ -44,6 +45,11 @@ class WordScanner:
         if not is_regex and (match := _PLAIN_WORD.match(self.text, start, self.end)):
             end = self.position = match.end()
             return Word(start, end, (Literal(start, end, match[0], False),), match[0])
+        if match := _QUOTED_WORD.match(self.text, start, self.end):
+            end = self.position = match.end()
+            if match[1]:
+                return Word(start, end, (Parameter(start + 1, end - 1, match[1].strip("{}"), True),))
+            return Word(start, end, (Literal(start + 1, end - 1, match[0][1:-1], True),))
         parts: list[Part] = []
         while self.position < self.end:
             here = self.position
