@@ -165,7 +165,7 @@ class Linter:
         words: list[str] = []
         for where, arguments in given.items():
             try:
-                split = shlex.split(arguments or "")
+                split = shlex.split(arguments) if arguments else []
                 words += shlex.split(split[0]) if len(split) == 1 and str(arguments)[0] in "\"'" else split
             except ValueError as error:
                 raise GpulintError(f"{where}: cannot split the sbatch arguments: {error}") from None

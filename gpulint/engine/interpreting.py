@@ -28,7 +28,7 @@ def compile_code(code: list[Any]) -> Compiled:
 
 
 def _name(name: str) -> Compiled:
-    return lambda scope: scope[name]
+    return operator.itemgetter(name)
 
 
 def _fact(owner_code: list[Any], name: str) -> Compiled:
@@ -36,7 +36,7 @@ def _fact(owner_code: list[Any], name: str) -> Compiled:
 
     def run(scope: Scope) -> Any:
         thing = owner(scope)
-        return thing if thing is None or isinstance(thing, Unknown) else getattr(thing, name)
+        return thing if thing is None or type(thing) is Unknown else getattr(thing, name)
 
     return run
 
@@ -45,10 +45,14 @@ def _strict(compute: Callable[..., Any], *codes: list[Any], if_not_set: Any = No
     parts = [compile_code(code) for code in codes]
 
     def run(scope: Scope) -> Any:
-        values = [part(scope) for part in parts]
-        if any(value is None for value in values):
-            return if_not_set
-        return first_unknown(*values) or compute(*values)
+        values, unknown = [], None
+        for part in parts:
+            if (value := part(scope)) is None:
+                return if_not_set
+            if type(value) is Unknown:
+                unknown = unknown or value
+            values.append(value)
+        return unknown or compute(*values)
 
     return run
 
@@ -67,7 +71,7 @@ def _logic(deciding: bool, *codes: list[Any]) -> Compiled:
         unknown = value = None
         for part in parts:
             value = part(scope)
-            if isinstance(value, Unknown):
+            if type(value) is Unknown:
                 unknown = unknown or value
             elif bool(value) is deciding:
                 return unknown if unknown and value is not True and deciding else value

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from gpulint.engine import edits
@@ -27,7 +26,8 @@ class Names(dict[str, Any]):
     """A rule's names. The script's own facts are computed when first asked for."""
 
     def __missing__(self, name: str) -> Any:
-        return getattr(self[""], name)
+        value = self[name] = getattr(self[""], name)
+        return value
 
 
 class _Case:
@@ -42,21 +42,19 @@ class _Case:
 
     @lazy
     def condition(self) -> Compiled:
-        return compile_code(["and", ["constant", True], *self.data["when"]])
+        return compile_code(["and", *(self.data["when"] or [["constant", True]])])
 
-    def bindings(self, scope: Scope, level: int = 0) -> Iterator[tuple[Scope, Unknown | None]]:
+    def bindings(self, scope: Scope, level: int = 0) -> list[tuple[Scope, Unknown | None]]:
         name, collection = self.loops[level]
         items = collection(scope)
         if isinstance(items, Unknown):
-            yield scope, items
-            return
+            return [(scope, items)]
+        found: list[tuple[Scope, Unknown | None]] = []
         for item in items or ():
             inner = Names(scope)
             inner[name] = item
-            if level + 1 == len(self.loops):
-                yield inner, None
-            else:
-                yield from self.bindings(inner, level + 1)
+            found += [(inner, None)] if level + 1 == len(self.loops) else self.bindings(inner, level + 1)
+        return found
 
 
 class Engine:

@@ -45,10 +45,13 @@ def recognise(names: Iterable[tuple[str, str]]) -> tuple[Site, str] | None:
 
 def likely_site(text: str) -> Site | None:
     """A built-in site whose names seem to be somewhere in the text."""
-    for site_name, own in _own_names().items():
-        if any(all(part in text for part in name.split("*")) for names in own.values() for name in names):
-            return built_in(site_name)
-    return None
+    return next((built_in(site_name) for ending, site_name in _own_endings() if ending in text), None)
+
+
+@functools.cache
+def _own_endings() -> list[tuple[str, str]]:
+    names = [(name, site) for site, own in _own_names().items() for kind in own.values() for name in kind]
+    return [(name.rpartition("*")[2], site) for name, site in names if not name.endswith("*")]
 
 
 @functools.cache

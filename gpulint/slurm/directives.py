@@ -10,6 +10,7 @@ from gpulint.shell.text import Text, show
 from gpulint.slurm.options import Releases
 
 _SPACE = " \t\r\f\v"
+_WORD = regex(f"[^{_SPACE}]+")
 _SPECIAL = regex(r"""["'\\]""")
 _CODE = regex(r"""(?:[^#"'\\]++|\\.?|"(?:[^"\\]++|\\.?)*+"?|'(?:[^'\\]++|\\.?)*+'?)*+""")
 
@@ -26,7 +27,7 @@ def comment_start(line: str) -> int:
 def split(line: Text, releases: Releases) -> tuple[list[Text], Problem | None]:
     code = line.text[: comment_start(line.text)]
     if not _SPECIAL.search(code):
-        words = [line.slice(*match.span()) for match in re.finditer(f"[^{_SPACE}]+", code)]
+        words = [line.slice(*match.span()) for match in _WORD.finditer(code)]
     else:
         words, quote = _split_quoted(line, code, keeps_spaces=not releases.all_until("23.11"))
         if quote is not None:

@@ -44,7 +44,7 @@ class Options(dict[str, Setting]):
 
 
 def times(*factors: Maybe[int]) -> Maybe[int]:
-    if any(factor is None for factor in factors):
+    if None in factors:
         return None
     return first_unknown(*factors) or prod(factor for factor in factors if isinstance(factor, int))
 
@@ -63,7 +63,10 @@ def at_least(*bounds: Maybe[int]) -> Maybe[int]:
 
 
 def first_set(*values: Maybe[int]) -> Maybe[int]:
-    return next((value for value in values if value is not None), None)
+    for value in values:
+        if value is not None:
+            return value
+    return None
 
 
 class Request(Thing):
