@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import json
 import re
 from typing import Any
@@ -15,6 +16,7 @@ from gpulint.source import FIRST_SYMBOL
 from gpulint.tables import table
 
 _TOKEN = regex(rf'"(?:[^"\\]|\\.)*+"|([{FIRST_SYMBOL}-\U0010ffff]+)')
+_KEY = regex(r"""(?=(?:"([^"]*+)"|'([^']*+)')\s*+:)""")
 
 
 def kebab(key: str) -> str:
@@ -68,11 +70,25 @@ class Documents:
 def locate(document: Text, key: str) -> tuple[Text, Text]:
     """A key as it is spelt, and the start of its value. The whole document stands in if the key is there twice."""
     spellings = "[-_]?".join(map(re.escape, key.split("-")))
-    pattern = rf"""(?i)["']({spellings})["']\s*:\s*("[^"]*"|[^\s,}}]+)"""
-    found = list(re.finditer(pattern, document.text))
+    pattern = re.compile(rf"""(?i)["']({spellings})["']\s*:\s*("[^"]*"|[^\s,}}]+)""")
+    starts = _key_starts(document.text).get(_letters(key), ())
+    found = [match for start in starts if (match := pattern.match(document.text, start))]
     if len(found) != 1:
         return Text(camel(key), document.place), document
     return document.slice(*found[0].span(1)), document.slice(*found[0].span(2))
+
+
+@functools.lru_cache(maxsize=4)
+def _key_starts(text: str) -> dict[str, list[int]]:
+    """Found in one pass: a search for every key would make a long document quadratic."""
+    starts: dict[str, list[int]] = {}
+    for match in _KEY.finditer(text):
+        starts.setdefault(_letters(match[1] or match[2] or ""), []).append(match.start())
+    return starts
+
+
+def _letters(key: str) -> str:
+    return key.lower().replace("-", "").replace("_", "")
 
 
 def parse(text: str) -> Any:
