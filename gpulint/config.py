@@ -108,10 +108,14 @@ class Configs:
         return self._found[folder]
 
 
+def _is_toml(path: str) -> bool:
+    return path.lower().endswith(".toml")
+
+
 def _node(source: Source) -> Node | None:
     from gpulint.documents import read_toml_table, read_yaml
 
-    return read_toml_table(source, "tool", "gpulint") if source.path.lower().endswith(".toml") else read_yaml(source)
+    return read_toml_table(source, "tool", "gpulint") if _is_toml(source.path) else read_yaml(source)
 
 
 def _read(path: str) -> Config | None:
@@ -119,7 +123,7 @@ def _read(path: str) -> Config | None:
         node = _node(source)
         return node and config_format().read(node, "a config file")
 
-    is_toml = path.lower().endswith(".toml")
+    is_toml = _is_toml(path)
     if is_toml and b"gpulint" not in read_bytes(path, limits.YAML_BYTES).replace(b"\0", b""):
         return None
     data = read_cached("toml-config" if is_toml else "config", path, convert)

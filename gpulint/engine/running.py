@@ -67,14 +67,12 @@ class Engine:
         doubts: dict[tuple[str, object], Doubt] = {}
         errors = []
         roots = Names({"": script})
-        nothing = {name for name in ("jobs", "steps", "calls", "problems") if not getattr(script, name)}
-        nothing |= set() if script.jobs else {"workloads"}
         for rule, cases in self.rules:
             if rule.group == "policy" and script.site is None:
                 continue
             try:
                 for case in cases:
-                    if case.root in nothing:
+                    if case.root and not roots[case.root]:
                         continue
                     for scope, unknown in case.bindings(roots):
                         verdict = unknown or case.condition(scope)

@@ -93,11 +93,10 @@ class Program(Record):
 
     def reaches(self, statement: Statement, worst: int = WITH_GPU) -> bool:
         """Whether a run of the program gets to a statement, under conditions no less certain than `worst`."""
-        return statement.is_unconditional and self._least_guard(statement) <= worst
-
-    def _least_guard(self, statement: Statement) -> int:
+        if not statement.is_unconditional:
+            return False
         graph = self._main_graph if statement.module is self.main else self._graph
-        return self._guard(statement.module, statement.data, graph)
+        return self._guard(statement.module, statement.data, graph) <= worst
 
     def _guard(self, module: Module, data: dict[str, Any], graph: dict[str, int]) -> int:
         scope = data["scope"].removesuffix(".__init__")

@@ -99,7 +99,7 @@ class Variables:
     def forget(self, names: Iterable[str]) -> None:
         for name in dict.fromkeys(names):
             variable = self.current.get(name)
-            if variable and isinstance(text := variable.value, Text):
+            if variable and isinstance(text := variable.value, Text):  # a merge would keep a written file's text
                 unknown = Text(symbol(_label(name), choices=(text.text,)), text.span)
                 self.put(name, Variable(unknown, variable.exported, variable.shell))
             elif variable:

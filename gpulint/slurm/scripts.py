@@ -94,9 +94,10 @@ def syntax_problem(origin: Origin) -> Problem | None:
     if interpreter(origin) not in (None, "", "bash", "sh"):
         return None
     text = origin.text
-    if not (error := parse(text).error):
+    program = parse(text)
+    if not (error := program.error):
         # Where a word follows, `<in> out` may be the redirections that bash takes it for.
-        blanks = (Span(origin, *blank) for blank in parse(text).blanks if _COMMAND_END.match(text, blank[1]))
+        blanks = (Span(origin, *blank) for blank in program.blanks if _COMMAND_END.match(text, blank[1]))
         return next((Problem(kind="placeholder", span=blank, value=show(blank.text)) for blank in blanks), None)
     marks = (match for match in _TEMPLATE_MARK.finditer(text) if not _is_in_comment(text, match.start()))
     mark = next(marks, None) or _BLANK_TO_FILL.search(text, line_start(text, error.start), line_end(text, error.start))

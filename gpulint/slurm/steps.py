@@ -8,10 +8,10 @@ from gpulint.shell.commands import Command, Wrapped
 from gpulint.shell.text import Text
 from gpulint.slurm.environment import task_environment
 from gpulint.slurm.getopt import Arguments, read_arguments
-from gpulint.slurm.job import Job
+from gpulint.slurm.job import JobPart
 from gpulint.slurm.options import OptionTable
 from gpulint.slurm.request import Request, first_set, shared, times
-from gpulint.things import Thing, fact
+from gpulint.things import fact
 from gpulint.values import Maybe, Unknown, first_unknown, known
 
 
@@ -41,15 +41,10 @@ def started_by(command: Command, table: OptionTable) -> Wrapped | None:
     return Wrapped(components[-1].rest, environment, folder)
 
 
-class Step(Request):
+class Step(Request, JobPart):
     """An `srun` inside a job."""
 
-    job: Annotated[Job, "The job that it runs in."]
     command: Annotated[Command, "The srun command."]
-
-    @property
-    def subject(self) -> Thing:
-        return self.job
 
     @fact
     def may_leave_job(self) -> bool:

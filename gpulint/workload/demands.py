@@ -86,7 +86,7 @@ def _last_option(run: Run, options: str, value: str = "") -> Text | None:
     """Where the command line of Python or a launcher has one of these options, unless it repeats it later."""
     if not (run.launcher or run.python_call):
         return None
-    line = Text.join(" ", run.command.words, run.span)
+    line = run.line
     for match in re.finditer(f"(?:{options})[= ]{value}" if value else options, line.text):
         if not re.search(re.split("[= ]", match[0])[0] + "[= ]", line.text[match.end() :]):
             return line.slice(*match.span())

@@ -48,6 +48,10 @@ class Run(JobPart):
         return self.launcher.python if self.launcher else read_python(self.command)
 
     @lazy
+    def line(self) -> Text:
+        return Text.join(" ", self.command.words, self.span)
+
+    @lazy
     def is_python_tool(self) -> bool:
         """It is `python -m pip` or the like."""
         call = self.python_call
