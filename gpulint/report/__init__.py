@@ -35,4 +35,6 @@ def with_help(finding: Finding) -> str:
 
 def visible(text: str) -> str:
     """Users' text with control and invisible characters spelt out, so that none can act on a terminal."""
+    if text.isprintable():
+        return text
     return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], readable(text))

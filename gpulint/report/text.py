@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from typing import NamedTuple
-from unicodedata import combining, east_asian_width
 
 from gpulint.findings import Finding, Location, Report
 from gpulint.report import BOLD, Style, visible
@@ -97,6 +96,10 @@ def _shown(text: str) -> str:
 
 
 def _columns(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    from unicodedata import combining, east_asian_width
+
     letters = [letter for letter in text if not combining(letter)]
     wide = [letter for letter in letters if east_asian_width(letter) in ("W", "F")]
     return len(letters) + len(wide)

@@ -23,12 +23,25 @@ class Gpu(Thing):
 
 def model_named_in(name: str) -> str | None:
     """The well-known GPU model that a GRES type or a feature names."""
-    plain = re.sub(r"(?<=tx)-(?=[0-9])", "", name.lower().replace("_", "-"))  # rtx_8000 is rtx8000
+    plain = name.lower().replace("_", "-")
+    if "tx-" in plain:
+        plain = re.sub(r"(?<=tx)-(?=[0-9])", "", plain)  # rtx_8000 is rtx8000
     for model in table("gpus"):
-        # a10 is not named by a100, nor l40 by l40s.
-        if model in plain and re.search(rf"(?<![a-z0-9]){model}(?![0-9]|s$|s-)", plain):
+        if model in plain and _stands_in(plain, model):
             return str(model)
     return None
+
+
+def _stands_in(name: str, model: str) -> bool:
+    """a10 is not named by a100, l40 by l40s, nor h200 by gh200."""
+    start = name.find(model)
+    while start >= 0:
+        before, after = name[:start], name[start + len(model) :]
+        goes_on = after[:1].isdigit() or after.partition("-")[0] == "s"
+        if not before[-1:].isalnum() and not goes_on:
+            return True
+        start = name.find(model, start + 1)
+    return False
 
 
 def gpu_named(name: str, stated: dict[str, Any] | None = None) -> Gpu:

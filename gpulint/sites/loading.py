@@ -8,13 +8,13 @@ from typing import Any
 
 from gpulint.base import limits
 from gpulint.base.spelling import did_you_mean
-from gpulint.data.tables import RULES_FOLDER, converted
+from gpulint.data.tables import converted
 from gpulint.errors import GpulintError
+from gpulint.sites import BUILT_IN_FOLDER
 from gpulint.sites.model import Site
 from gpulint.text.source import Source
 from gpulint.workspace.workspace import Workspace
 
-_FOLDER = os.path.join(RULES_FOLDER, "sites")
 _NOT_INHERITED = ("recognise",)
 _ADDED_TO_PARENTS = ("nodes", "rules", "tables")
 _PATHS = ("rules", "tables")
@@ -22,17 +22,12 @@ _PATHS = ("rules", "tables")
 
 @functools.cache
 def built_in_names() -> list[str]:
-    return sorted(name.removesuffix(".yaml") for name in os.listdir(_FOLDER))
+    return sorted(name.removesuffix(".yaml") for name in os.listdir(BUILT_IN_FOLDER))
 
 
 @functools.cache
 def built_in(name: str) -> Site:
     return _load(_built_in_path(name), (), Workspace())
-
-
-def own_keys(name: str) -> dict[str, Any]:
-    """What a built-in site's file says, without what it inherits."""
-    return _read(_built_in_path(name), Workspace())
 
 
 def load_site(reference: str, workspace: Workspace, folder: str = "", where: str = "") -> Site | None:
@@ -49,7 +44,7 @@ def load_site(reference: str, workspace: Workspace, folder: str = "", where: str
 
 
 def _built_in_path(name: str) -> str:
-    return os.path.join(_FOLDER, f"{name}.yaml")
+    return os.path.join(BUILT_IN_FOLDER, f"{name}.yaml")
 
 
 def _locate(reference: str, folder: str, workspace: Workspace) -> str:
@@ -90,7 +85,7 @@ def _load(path: str, descendants: tuple[str, ...], workspace: Workspace) -> Site
         site.data = _extended(parent.data, own)
         site.lineage += parent.lineage
         site.warnings += parent.warnings
-    if os.path.dirname(path) != _FOLDER:  # the tests check the built-in sites, so that no run pays for it
+    if os.path.dirname(path) != BUILT_IN_FOLDER:  # the tests check the built-in sites, so that no run pays for it
         site.warnings += _check(path, own, site.data, workspace)
     return site
 

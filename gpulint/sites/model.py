@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from fnmatch import fnmatchcase
 from typing import Any
 
 from gpulint.base.lazy import lazy
@@ -179,7 +178,7 @@ class Site(Limited):
     def help_link(self, rule_id: str) -> str | None:
         """The site's own page for a rule's findings."""
         for pattern, link in self._help_links_by_priority:
-            if fnmatchcase(rule_id, pattern):
+            if matches(rule_id, [pattern]):
                 return link.replace("{rule}", rule_id)
         return None
 
@@ -193,7 +192,7 @@ class Site(Limited):
         if name in self.accounts:
             return self.accounts[name]
         for pattern, account in self.accounts.items():
-            if fnmatchcase(name, pattern):
+            if matches(name, [pattern]):
                 return Account(name=name, data=account.data)
         return None
 

@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import functools
-import re
+import os
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from gpulint.sites.entries import matches
-from gpulint.sites.loading import built_in, built_in_names, own_keys
+from gpulint.base import limits
+from gpulint.data import cache
+from gpulint.sites import BUILT_IN_FOLDER
+from gpulint.sites.entries import literal_parts, matches
 from gpulint.sites.model import Site
 from gpulint.sites.typos import typo_of
+from gpulint.text.source import read_bytes
 
 Names = Mapping[str, Sequence[str]]  # by kind: `accounts`, `partitions` and so on
 
@@ -32,15 +35,15 @@ class _Marks(NamedTuple):
 def recognise(names: Names) -> Recognised | None:
     """A site's own name comes first, then a set of names that only it has together, then a typo."""
     for kind, used in names.items():
-        for marks in _all_marks():
+        for marks in all_marks():
             name = _first_match(used, marks.own.get(kind, ()))
             if name:
-                return Recognised(built_in(marks.site_name), name)
+                return Recognised(_site(marks.site_name), name)
     for find_evidence in (_names_together, _typo_with_hint):
-        for marks in _all_marks():
+        for marks in all_marks():
             evidence = find_evidence(names, marks)
             if evidence:
-                return Recognised(built_in(marks.site_name), " with ".join(evidence))
+                return Recognised(_site(marks.site_name), " with ".join(evidence))
     return None
 
 
@@ -65,7 +68,7 @@ def likely_site(text: str) -> Site | None:
     """A built-in site whose names seem to be somewhere in the text."""
     for site_name, pieces in _literal_pieces():
         if all(piece in text for piece in pieces):
-            return built_in(site_name)
+            return _site(site_name)
     return None
 
 
@@ -94,21 +97,36 @@ def _typo_with_hint(names: Names, marks: _Marks) -> list[str]:
     return []
 
 
+def _site(name: str) -> Site:
+    from gpulint.sites.loading import built_in
+
+    return built_in(name)
+
+
 @functools.cache
-def _all_marks() -> list[_Marks]:
-    all_marks = []
+def all_marks() -> list[_Marks]:
+    """They are one entry of the cache, so that a job of no site loads none."""
+    paths = [os.path.join(BUILT_IN_FOLDER, name) for name in sorted(os.listdir(BUILT_IN_FOLDER))]
+    content = cache.joined(os.path.basename(path).encode() + read_bytes(path, limits.YAML_BYTES) for path in paths)
+    return [_Marks(*fields) for fields in cache.remembered("marks", content, _read_marks)]
+
+
+def _read_marks() -> list[_Marks]:
+    from gpulint.sites.loading import built_in_names
+
+    found = []
     for site_name in built_in_names():
-        own: dict[str, Any] = dict(own_keys(site_name).get("recognise", {}))
+        own: dict[str, Any] = dict(_site(site_name).data.get("recognise", {}))
         together, hints = own.pop("together", []), own.pop("hints", {})
-        all_marks.append(_Marks(site_name, own, together, hints))
-    return all_marks
+        found.append(_Marks(site_name, own, together, hints))
+    return found
 
 
 @functools.cache
 def _literal_pieces() -> list[tuple[str, list[str]]]:
     """For each of the sites' own names, the site and the parts of the name that are not wildcards."""
     pieces = []
-    for marks in _all_marks():
+    for marks in all_marks():
         for patterns in marks.own.values():
-            pieces += [(marks.site_name, re.split(r"[*?]|\[[^]]*]", pattern)) for pattern in patterns]
+            pieces += [(marks.site_name, literal_parts(pattern)) for pattern in patterns]
     return pieces

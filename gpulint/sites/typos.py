@@ -15,6 +15,8 @@ def typo_of(name: str, candidates: Iterable[str]) -> str | None:
 
 
 def _is_slip(written: str, meant: str) -> bool:
+    if abs(_length(written) - _length(meant)) > 1:
+        return False
     written_parts, meant_parts = _parts(written), _parts(meant)
     if "".join(written_parts) == "".join(meant_parts):
         return written != meant and _numbers(written) == _numbers(meant)  # only the case or the separators differ
@@ -22,6 +24,11 @@ def _is_slip(written: str, meant: str) -> bool:
         return False
     differing = [(one, other) for one, other in zip(written_parts, meant_parts, strict=True) if one != other]
     return len(differing) == 1 and _is_misspelt_word(*differing[0])
+
+
+def _length(name: str) -> int:
+    """Without separators."""
+    return sum(map(str.isalnum, name.lower()))
 
 
 def _parts(name: str) -> list[str]:

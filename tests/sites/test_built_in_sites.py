@@ -1,7 +1,10 @@
+import itertools
 import re
+from fnmatch import fnmatchcase
 
 import pytest
 
+from gpulint.sites.entries import matches
 from gpulint.sites.loading import built_in, built_in_names
 from gpulint.sites.recognition import likely_site, recognise, seems_foreign
 from gpulint.sites.typos import typo_of
@@ -136,3 +139,11 @@ def test_a_typo_is_one_slip_from_one_name(written, meant):
 def test_the_guide_lists_every_site_with_its_date():
     rows = re.findall(r"(?m)^\| `(\w+)` \|.*\| ([\d-]{10}) \|$", (ROOT / "docs" / "sites.md").read_text())
     assert rows == [(name, built_in(name).date) for name in built_in_names()]
+
+
+def test_names_fit_patterns_as_fnmatch_has_it():
+    texts = ["".join(letters) for size in range(5) for letters in itertools.product("ab", repeat=size)]
+    pieces = ["a", "b", "*", "?", "[ab]", "[!a]", "["]
+    patterns = ["".join(chosen) for size in range(4) for chosen in itertools.product(pieces, repeat=size)]
+    pairs = itertools.product([*texts, "a[", "[b"], patterns)
+    assert [(name, pattern) for name, pattern in pairs if matches(name, [pattern]) != fnmatchcase(name, pattern)] == []
