@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os.path
 from collections.abc import Mapping
-from typing import NamedTuple
 
+from gpulint.base.tuples import NamedTuple
 from gpulint.text.source import Place
 
 SEVERITIES = ("error", "warning", "note")

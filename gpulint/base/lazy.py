@@ -1,7 +1,9 @@
-"""Classes and attributes that cost nothing until they are used."""
+"""Classes, attributes and modules that cost nothing until they are used."""
 
 from __future__ import annotations
 
+import importlib
+import sys
 from collections.abc import Callable
 from typing import Any, Generic, TypeVar, dataclass_transform
 
@@ -25,3 +27,18 @@ class lazy(Generic[T]):  # noqa: N801
     def __get__(self, instance: object, owner: type | None = None) -> T:
         value = instance.__dict__[self.compute.__name__] = self.compute(instance)
         return value
+
+
+class _LazyModule:
+    def __init__(self, name: str) -> None:
+        self.__name__ = name
+
+    def __getattr__(self, name: str) -> Any:
+        member = self.__dict__[name] = getattr(importlib.import_module(self.__name__), name)
+        return member
+
+
+def load_on_use(package: str, *modules: str) -> None:
+    """For a package's `__init__`: `from package import module` then loads it only when something in it is used."""
+    for module in modules:
+        setattr(sys.modules[package], module, _LazyModule(f"{package}.{module}"))

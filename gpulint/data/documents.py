@@ -9,10 +9,11 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any
 
 from gpulint.base import limits
 from gpulint.base.lazy_regex import regex
+from gpulint.base.tuples import NamedTuple
 from gpulint.errors import GpulintError
 from gpulint.text.source import Source, Span
 from gpulint.text.stray_bytes import as_windows_1252, stray

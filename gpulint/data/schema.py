@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from gpulint.base.spelling import did_you_mean
+from gpulint.base.tuples import NamedTuple
 from gpulint.base.values import parse_duration, parse_integer, parse_memory, parse_version
 from gpulint.data.documents import Node
 

@@ -12,9 +12,10 @@ import functools
 import os
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextvars import ContextVar
-from typing import Any, NamedTuple, ParamSpec, TypeVar
+from typing import Any, ParamSpec, TypeVar
 
 from gpulint.base import limits
+from gpulint.base.tuples import NamedTuple
 from gpulint.data import cache
 from gpulint.errors import GpulintError
 from gpulint.text.source import Source, read_bytes

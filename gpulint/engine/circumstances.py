@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 from gpulint.base.spelling import listed, plural
+from gpulint.base.tuples import NamedTuple
 from gpulint.engine.cases import Case
 from gpulint.engine.interpreter import Scope
 from gpulint.engine.loading import Rule

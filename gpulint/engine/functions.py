@@ -5,9 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from fnmatch import fnmatchcase
-from typing import Any, NamedTuple
+from typing import Any
 
 from gpulint.base.spelling import nearest
+from gpulint.base.tuples import NamedTuple
 from gpulint.base.values import Duration, Memory, parse_memory, parse_version
 from gpulint.engine import patterns
 from gpulint.sites.node_lists import compress

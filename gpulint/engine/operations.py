@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
-from typing import Any, NamedTuple
+from typing import Any
 
 from gpulint.base.spelling import did_you_mean
+from gpulint.base.tuples import NamedTuple
 from gpulint.engine.functions import FUNCTIONS, PATTERN_FUNCTIONS, Function
 from gpulint.engine.types import DURATION, MEMORY, NOTHING, NUMBER, TEXT, VERSION, Type
 

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
+from gpulint.base.tuples import NamedTuple
 from gpulint.base.values import Unknown
 from gpulint.engine import patterns
 from gpulint.engine.cases import Case, Names

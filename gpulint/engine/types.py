@@ -7,8 +7,9 @@ import inspect
 import sys
 import typing
 from types import NoneType, UnionType
-from typing import Any, NamedTuple
+from typing import Any
 
+from gpulint.base.tuples import NamedTuple
 from gpulint.base.values import Duration, Memory, Unknown, Version
 from gpulint.facts.things import Thing, fact
 from gpulint.oci.calls import Call

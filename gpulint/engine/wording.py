@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
+from gpulint.base.tuples import NamedTuple
 from gpulint.engine.cases import Case
 from gpulint.engine.edits import build_fix
 from gpulint.engine.interpreter import Scope, evaluate

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
 from gpulint.base.lazy_regex import regex
 from gpulint.base.spelling import nearest
+from gpulint.base.tuples import NamedTuple
 from gpulint.facts.problems import Problem
 from gpulint.facts.things import Thing
 from gpulint.text.source import Place, Source, Span

@@ -7,9 +7,9 @@ has `read(source, context) -> Reading`, and is imported only once a file is clai
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import NamedTuple
 
 from gpulint.base import limits
+from gpulint.base.tuples import NamedTuple
 
 
 class FrontEnd(NamedTuple):

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
 from gpulint.base.lazy import Record
+from gpulint.base.tuples import NamedTuple
 from gpulint.base.values import Maybe
 from gpulint.facts.things import Thing, fact
 from gpulint.shell.variables import Variables, text_of

@@ -6,8 +6,9 @@ import os.path
 from bisect import bisect_left
 from collections.abc import Iterable
 from itertools import chain
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
+from gpulint.base.tuples import NamedTuple
 from gpulint.text.symbolic import Text, symbol
 
 # State that is saved and merged just as variables are, under names that no script can use.

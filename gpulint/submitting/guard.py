@@ -8,8 +8,8 @@ import select
 import signal
 import sys
 import time
-from typing import NamedTuple
 
+from gpulint.base.tuples import NamedTuple
 from gpulint.submitting.verdicts import FAILED, NEEDS_STDIN, Verdict
 
 SECONDS = 3

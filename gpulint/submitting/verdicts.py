@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from gpulint.base.tuples import NamedTuple
 
 PASSES = "passes"
 HAS_ERRORS = "has errors"

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import Any
 
 from gpulint.base import limits
+from gpulint.base.tuples import NamedTuple
 from gpulint.errors import LimitError
 from gpulint.text.assumptions import assumed
 from gpulint.text.source import Span

@@ -8,10 +8,11 @@ import os
 import re
 import stat
 from bisect import bisect_right
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 from gpulint.base import limits
 from gpulint.base.lazy import lazy
+from gpulint.base.tuples import NamedTuple
 from gpulint.errors import GpulintError
 from gpulint.text.stray_bytes import with_stand_ins
 

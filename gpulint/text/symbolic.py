@@ -12,9 +12,10 @@ import sys
 from bisect import bisect_right
 from collections.abc import Hashable, Iterable, Iterator
 from contextvars import ContextVar
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
 from gpulint.base.lazy import Record
+from gpulint.base.tuples import NamedTuple
 from gpulint.base.values import Unknown
 from gpulint.errors import LimitError
 from gpulint.text.source import FIRST_SYMBOL, Span

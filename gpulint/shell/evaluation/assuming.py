@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from typing import NamedTuple
 
 from gpulint.base.lazy_regex import regex
+from gpulint.base.tuples import NamedTuple
 from gpulint.shell.variables import Variable, Variables
 from gpulint.text.assumptions import assumed, assumptions_of
 from gpulint.text.symbolic import Symbol, Text, as_symbol, is_known, show, symbols_in

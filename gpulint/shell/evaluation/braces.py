@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import re
-from typing import NamedTuple
 
 from gpulint.base import limits
 from gpulint.base.lazy_regex import regex
+from gpulint.base.tuples import NamedTuple
 from gpulint.shell.evaluation.state import Shell
 from gpulint.shell.syntax.nodes import Literal, Part
 from gpulint.text.source import Span

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections import deque
 from functools import partial
-from typing import NamedTuple
 
+from gpulint.base.tuples import NamedTuple
 from gpulint.shell.commands import Arm
 from gpulint.shell.evaluation import patterns
 from gpulint.shell.evaluation.conditions import any_of

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 from gpulint.base.lazy_regex import regex
+from gpulint.base.tuples import NamedTuple
 from gpulint.shell.commands import Command
 from gpulint.shell.evaluation import traps
 from gpulint.shell.evaluation.state import WAYS_OUT, Shell

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import re
-from typing import NamedTuple
 
+from gpulint.base.tuples import NamedTuple
 from gpulint.shell.evaluation import patterns, storage
 from gpulint.shell.evaluation.state import Shell
 from gpulint.shell.syntax.nodes import Parameter, Part, Word

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from typing import NamedTuple
 
+from gpulint.base.tuples import NamedTuple
 from gpulint.shell.evaluation.state import Shell, Status
 from gpulint.shell.syntax.nodes import Heredoc, Redirect
 from gpulint.shell.variables import STDIN, STDOUT

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import re
-from typing import NamedTuple
 
+from gpulint.base.tuples import NamedTuple
 from gpulint.shell.evaluation.state import Shell, Status
 from gpulint.shell.variables import STDIN, Array
 from gpulint.text.source import Span

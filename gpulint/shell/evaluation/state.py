@@ -5,9 +5,10 @@ from __future__ import annotations
 import contextlib
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 from gpulint.base import limits
+from gpulint.base.tuples import NamedTuple
 from gpulint.shell.commands import Arm, Command, Context, Host, Write
 from gpulint.shell.evaluation.assuming import Assumptions
 from gpulint.shell.evaluation.budget import Budget

@@ -7,10 +7,10 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
-from typing import NamedTuple
 
 from gpulint.base import limits
 from gpulint.base.lazy_regex import regex
+from gpulint.base.tuples import NamedTuple
 from gpulint.shell.commands import Command, Host, Trace
 from gpulint.shell.evaluation.assuming import Assumptions, is_set_by_system, marked
 from gpulint.shell.evaluation.evaluator import Evaluator

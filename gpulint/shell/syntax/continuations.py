@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 from itertools import pairwise
-from typing import NamedTuple
 
 from gpulint.base.lazy_regex import regex
+from gpulint.base.tuples import NamedTuple
 from gpulint.shell.syntax import nodes
 from gpulint.shell.syntax.endings import up_to_exit
 from gpulint.shell.syntax.grammar import parse

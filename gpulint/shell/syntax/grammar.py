@@ -10,9 +10,10 @@ import functools
 import re
 from collections.abc import Callable, Iterator
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import Any
 
 from gpulint.base import limits
+from gpulint.base.tuples import NamedTuple
 from gpulint.data import cache
 from gpulint.errors import LimitError
 from gpulint.shell.syntax.comments import Comments

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
 from gpulint.base.lazy_regex import regex
+from gpulint.base.tuples import NamedTuple
 from gpulint.shell.syntax.double_brackets import read_test
 from gpulint.shell.syntax.gaps import Gaps
 from gpulint.shell.syntax.nodes import Assignment, Heredoc, Literal, Program, ShellSyntaxError, Substitution, Word

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
+from gpulint.base.tuples import NamedTuple
 from gpulint.shell.syntax import nodes
 from gpulint.shell.syntax.nodes import Block, Node, Word
 

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 from gpulint.base.lazy import Record
+from gpulint.base.tuples import NamedTuple
 from gpulint.shell.syntax.comments import Comments
 
 
