@@ -12,7 +12,7 @@ from gpulint.text.source import STDIN, Source
 _SHELL_NAME = regex(
     r"\.(sh|bash|sbatch|slurm|slrm|sl|sb|sub|job|batch|srun|run|zsh|ksh)(\.(in|j2|jinja2?|tm?pl|template))?$"
 )
-_RELEVANT = regex(r"\b(?:sbatch|srun|salloc|oci)\b|#SBATCH|#SLURM\s|(?i:#[ \t!]*[sb][a-z]{4,6}:?[ \t]+--?[a-z])")
+_RELEVANT = regex(r"\b(?:sbatch|srun|salloc|oci)\b|#SLURM\s|(?i:#[ \t!]*[sb][a-z]{4,6}:?[ \t]+--?[a-z])")
 _PROGRAM = regex(r"(?m)^[^#\n]*?(?<![\w.-])(?:sbatch\s|srun\s|salloc\s|oci\s+(?:compute|-))")
 _HEADER_FIRST = regex(r"(?:\s*+(?:#|!#).*+\n)*?\s*+#SBATCH")
 _NEVER_SCRIPTS = regex(r"readme|makefile|justfile|dockerfile|snakefile|license|changelog|notes", re.IGNORECASE)
@@ -31,7 +31,7 @@ def may_be_script(path: str, head: str) -> bool:
 
 
 def mentions_slurm_or_oci(path: str, text: str) -> bool:
-    return _RELEVANT.search(text) is not None
+    return "#SBATCH" in text or _RELEVANT.search(text) is not None
 
 
 def runs_slurm_or_oci(code: str) -> bool:

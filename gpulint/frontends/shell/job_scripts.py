@@ -17,12 +17,15 @@ from gpulint.text.placeholders import PLACEHOLDER
 from gpulint.text.source import Origin, Source, Span, line_end
 from gpulint.text.symbolic import is_known, show
 
-_TEMPLATE_NAME = regex(r"templ|\.(tmpl|tpl|in|j2|jinja2?|erb|mako|mustache)(\.|$)", re.IGNORECASE)
+_TEMPLATE_ENDINGS = frozenset(("tmpl", "tpl", "in", "j2", "jinja", "jinja2", "erb", "mako", "mustache"))
 _LIKE_A_DIRECTIVE = regex(r"(?im)^.{0,9}#[ \t!]*(?:[sbatch]{3}|slurm)|\A#!.*#SBATCH")
 
 
 def is_template(origin: Origin) -> bool:
-    return isinstance(origin, Source) and _TEMPLATE_NAME.search(os.path.basename(origin.path)) is not None
+    if not isinstance(origin, Source):
+        return False
+    name = os.path.basename(origin.path).lower()
+    return "templ" in name or not _TEMPLATE_ENDINGS.isdisjoint(name.split(".")[1:])
 
 
 def submits_itself(origin: Origin) -> bool:
@@ -43,7 +46,7 @@ def _is_own_submission(command: nodes.Simple) -> bool:
 
 
 def header_of(origin: Origin, table: OptionTable) -> Header | None:
-    if not _LIKE_A_DIRECTIVE.search(origin.text):
+    if "\n#SBATCH" not in origin.text and not _LIKE_A_DIRECTIVE.search(origin.text):
         return None
     return read_header(origin, table, comment_test(origin), is_template(origin))
 

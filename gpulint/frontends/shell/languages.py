@@ -10,11 +10,14 @@ from gpulint.text.source import Origin, Source
 from gpulint.text.symbolic import is_known
 
 _SHEBANG = regex(r"\s*(?:#!|!#)[ \t]*(?:\S*/env[ \t]+(?:-\S+[ \t]+|\w+=\S*[ \t]+)*)?(?:\S*/)?(\S*)")
+_USUAL_SHEBANGS = ("#!/bin/bash\n", "#!/bin/bash ", "#!/usr/bin/env bash\n")
 _BY_EXTENSION = {".py": "python", ".r": "Rscript", ".pl": "perl", ".jl": "julia", ".csh": "csh", ".zsh": "zsh"}
 
 
 def interpreter(origin: Origin) -> str:
     """The shebang's program, or else the language that the file's name implies. Empty if neither names one."""
+    if origin.text.startswith(_USUAL_SHEBANGS):  # spares compiling the pattern
+        return "bash"
     shebang = _SHEBANG.match(origin.text, 0, 400)
     if shebang:
         return shebang[1]

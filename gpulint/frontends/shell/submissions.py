@@ -13,6 +13,9 @@ from gpulint.frontends.shell.inheritance import exported_by, exported_by_user
 from gpulint.frontends.shell.running import Found, Run, Runner, Start
 from gpulint.frontends.shell.written_scripts import may_write_scripts, unsubmitted_scripts
 from gpulint.shell.commands import Command, Trace
+from gpulint.shell.syntax.endings import last_offset, up_to_exit
+from gpulint.shell.syntax.grammar import parse
+from gpulint.shell.syntax.nodes import Block
 from gpulint.slurm.building import Batch, allocation_jobs, batch_jobs, step_of
 from gpulint.slurm.job import Body, Job
 from gpulint.slurm.merging import merge
@@ -130,7 +133,7 @@ class Submissions:
         owner = script.job_around(command)
         if command.name == "srun" and owner:
             self.reading.problems += self._add_step(owner, command, given).problems
-        elif command.context.in_other_script or command.context.is_speculative or command.context.is_stand_in:
+        elif _is_judged_elsewhere(command) or _is_usage_text(command, given[0]):
             return
         elif any(setting.name in _NOT_A_JOB for setting in given[0].settings):
             _, problems = merge(given, self.cluster.table(command.name))
@@ -179,9 +182,11 @@ class Submissions:
         self._add_batch(Batch(origin, header, given, command), start, depth + 1)
 
     def _note_misplaced_options(self, arguments: Arguments, origin: Origin | None) -> None:
-        if arguments.is_open:
+        if arguments.is_open or not any(word.text.startswith("-") for word in arguments.rest[1:]):
             return
-        misplaced = sbatch_line.options_after_script(arguments.rest, origin, self.cluster)
+        from gpulint.frontends.shell.misplaced_options import options_after_script
+
+        misplaced = options_after_script(arguments.rest, origin, self.cluster)
         arguments.meant.update(problem.detail for problem in misplaced)
         self.reading.problems += misplaced[:1]
 
@@ -258,6 +263,20 @@ class Submissions:
         if not (command.context.is_ruled_out or command.context.is_speculative):
             self.reading.steps.append(step)
         return step
+
+
+def _is_judged_elsewhere(command: Command) -> bool:
+    """In its own file, or in the rounds of its loop that were followed."""
+    return command.context.in_other_script or command.context.is_speculative or command.context.is_stand_in
+
+
+def _is_usage_text(command: Command, given: Arguments) -> bool:
+    """Below an `exit` people keep commands to run by hand, and patterns of them: `sbatch --time=HH:MM [options]`."""
+    has_blank = any(word.text.startswith("[") for word in command.words)
+    if not has_blank and not any(setting.problem for setting in given.settings):
+        return False
+    live_commands = up_to_exit(parse(command.span.origin.text).body.commands)
+    return live_commands is not None and last_offset(Block(live_commands)) <= command.span.start
 
 
 def _problems_of(jobs: list[Job]) -> list[Problem]:
