@@ -16,12 +16,14 @@ class Prebuild(BuildHookInterface):
         from gpulint.engine.loading import built_in_rules
         from gpulint.shell.syntax import grammar
         from gpulint.sites.loading import built_in, built_in_names
+        from gpulint.sites.recognition import all_marks
 
         cache.build_into(self.folder.name)
         grammar.tables()
         built_in_rules()
         for name in built_in_names():
             built_in(name)
+        all_marks()
         for name in tables.table_names():
             tables.table(name)
         build_data["force_include"][self.folder.name] = "gpulint/_prebuilt"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from argparse import Namespace
 
-from gpulint.cli.arguments import build_parser
+from gpulint.cli.parser import build_parser
 
 
 def completion(arguments: Namespace) -> int:

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import sys
-from argparse import Namespace
+from typing import TYPE_CHECKING
 
-from gpulint.frontends import registry
 from gpulint.text.source import STDIN
 from gpulint.workspace.workspace import Workspace
+
+if TYPE_CHECKING:
+    from argparse import Namespace
 
 
 def paths_of(arguments: Namespace, workspace: Workspace) -> list[str]:
@@ -23,6 +25,8 @@ def paths_of(arguments: Namespace, workspace: Workspace) -> list[str]:
 
 
 def _read_stdin() -> bytes:
+    from gpulint.frontends import registry
+
     if sys.stdin is None:
         return b""
     largest = max(front_end.size_limit for front_end in registry.front_ends().values())

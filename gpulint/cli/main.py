@@ -2,22 +2,27 @@
 
 from __future__ import annotations
 
+import atexit
+import contextlib
 import gc
 import importlib
 import io
 import os
 import sys
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from argparse import Namespace
 
 _MODULES = {"test": "rules"}  # every other command has a module of its own name
 
 
 def main(words: list[str]) -> int:
-    from gpulint.cli.arguments import parse
     from gpulint.cli.terminal import complain
     from gpulint.data import cache
     from gpulint.errors import GpulintError
 
-    arguments = parse(words)
+    arguments = _read(words)
     module = importlib.import_module(f"gpulint.cli.{_MODULES.get(arguments.command, arguments.command)}")
     try:
         with cache.switched(not getattr(arguments, "no_cache", False)):
@@ -26,6 +31,18 @@ def main(words: list[str]) -> int:
         complain(str(error))
         return 2
     return status
+
+
+def _read(words: list[str]) -> Namespace:
+    from gpulint.cli.arguments import read_plain_check, with_command
+
+    words = with_command(words)
+    arguments = read_plain_check(words)
+    if arguments is not None:
+        return arguments
+    from gpulint.cli.parser import parse
+
+    return parse(words)
 
 
 def run() -> None:
@@ -44,8 +61,15 @@ def run() -> None:
         status = 130
     except OSError as error:
         status = _status_after(error)
-    gc.freeze()  # spares a last collection on the way out
-    sys.exit(status)
+    _leave(status)
+
+
+def _leave(status: int) -> None:
+    """Taking every module and object apart would cost a tenth of a short run."""
+    atexit._run_exitfuncs()
+    with contextlib.suppress(OSError, AttributeError):  # standard error may be closed or full
+        sys.stderr.flush()
+    os._exit(status)
 
 
 def _status_after(error: OSError) -> int:

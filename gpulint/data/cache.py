@@ -45,6 +45,25 @@ def remembered(kind: str, content: bytes, compute: Callable[[], Any]) -> Any:
     return _recalled(path, compute, may_store=True)
 
 
+def shipped(name: str, paths: Callable[[], Iterable[str]], compute: Callable[[], Any]) -> Any:
+    """The same for what depends on gpulint's own files alone. An installed gpulint need not even read those."""
+    prebuilt = os.path.join(_building or _PREBUILT, f"{name}.json")
+    if _building:
+        _store(prebuilt, _encoded(compute()))
+    with contextlib.suppress(OSError, ValueError), open(prebuilt, "rb") as file:
+        return json.loads(file.read())
+    return remembered(name, joined(map(_name_and_content, paths())), compute)
+
+
+def _name_and_content(path: str) -> bytes:
+    with open(path, "rb") as file:
+        return os.fsencode(os.path.basename(path)) + file.read()
+
+
+def _encoded(value: Any) -> bytes:
+    return json.dumps(value, separators=(",", ":")).encode()
+
+
 def joined(contents: Iterable[bytes]) -> bytes:
     """The content of an entry that depends on several files."""
     return b"".join(b"%d:%b" % (len(content), content) for content in contents)
@@ -58,7 +77,7 @@ def _recalled(path: str, compute: Callable[[], Any], *, may_store: bool) -> Any:
             return json.loads(payload)
     value = compute()
     if may_store:
-        payload = json.dumps(value, separators=(",", ":")).encode()
+        payload = _encoded(value)
         _store(path, _digest(name + payload).encode() + b"\n" + payload)
     return value
 

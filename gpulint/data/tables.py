@@ -14,7 +14,6 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextvars import ContextVar
 from typing import Any, ParamSpec, TypeVar
 
-from gpulint.base import limits
 from gpulint.base.tuples import NamedTuple
 from gpulint.data import cache
 from gpulint.errors import GpulintError
@@ -69,9 +68,11 @@ class Tables:
 
     def _load(self, name: str) -> Any:
         path = os.path.join(_TABLES_FOLDER, f"{name}.yaml")
-        files = [TableFile(name, path, read_bytes(path, limits.YAML_BYTES))]
-        files += [addition for addition in self.additions if addition.name == name]
-        return cache.remembered("table", cache.joined(file.content for file in files), lambda: _convert(*files))
+        additions = [addition for addition in self.additions if addition.name == name]
+        if not additions:
+            return cache.shipped(f"table-{name}", lambda: [path], lambda: _convert(path))
+        contents = [read_bytes(path), *(addition.content for addition in additions)]
+        return cache.remembered("table", cache.joined(contents), lambda: _convert(path, *additions))
 
     @contextlib.contextmanager
     def in_use(self) -> Iterator[None]:
@@ -107,12 +108,12 @@ def derived(compute: Callable[P, T]) -> Callable[P, T]:
     return recall
 
 
-def _convert(built_in: TableFile, *additions: TableFile) -> Any:
+def _convert(path: str, *additions: TableFile) -> Any:
     from pkgutil import resolve_name
 
     from gpulint.data.documents import laid_over, read_yaml
 
-    node = read_yaml(Source.decode(built_in.path, built_in.content))
+    node = read_yaml(Source.decode(path, read_bytes(path)))
     if not isinstance(node.value, dict) or "schema" not in node.value:
         raise node.error("a table must name its `schema`")
     schema = node.value.pop("schema")

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+import functools
+import json
 from collections.abc import Iterator
 from typing import Any
 
 from gpulint.base.lazy import lazy
+from gpulint.base.tuples import NamedTuple
 from gpulint.base.values import Unknown
 from gpulint.engine.interpreter import Code, Compiled, Scope, compile_code
+from gpulint.engine.rule import Data, Rule
 
 
 class Names(dict[str, Any]):
@@ -18,21 +22,74 @@ class Names(dict[str, Any]):
         return value
 
 
+class Binding(NamedTuple):
+    """One choice of an item for each loop. If a list is unknown, the names from that loop on are missing."""
+
+    scope: Scope
+    unknown_list: Unknown | None = None
+
+
+class Bindings(dict[tuple[str, ...], list[Binding]]):
+    """What each nest of loops runs over in one script. Many rules have the same loops, so each is gone through once."""
+
+    def __init__(self, script: object) -> None:
+        self[()] = [Binding(Names({"": script}))]
+
+    def __missing__(self, loops: tuple[str, ...]) -> list[Binding]:
+        bindings = []
+        for outer in self[loops[:-1]]:
+            bindings += _within(outer, loops[-1])
+        self[loops] = bindings
+        return bindings
+
+
+def _within(outer: Binding, loop: str) -> list[Binding]:
+    if outer.unknown_list:
+        return [outer]
+    name, collection = _compiled_loop(loop)
+    items = collection(outer.scope)
+    if isinstance(items, Unknown):
+        return [Binding(outer.scope, items)]
+    return [Binding(Names(outer.scope, **{name: item})) for item in items or ()]
+
+
+@functools.cache
+def _compiled_loop(text: str) -> tuple[str, Compiled]:
+    name, code = json.loads(text)
+    return name, compile_code(code)
+
+
+@functools.cache
+def _compiled(text: str) -> Compiled:
+    return compile_code(json.loads(text))
+
+
 class Case:
-    def __init__(self, data: dict[str, Any]) -> None:
-        self.data = data
-        self.first_name, first_list = data["for"][0]
-        self.root = None  # the script's list that it loops over: where that is empty, nothing is even compiled
-        if first_list[0] == "name":
-            self.root = first_list[1]
+    def __init__(self, rule: Rule, number: int) -> None:
+        self.rule = rule
+        self.number = number
+        loops, self.conditions = rule.outline.cases[number]
+        self.loops = tuple(loops)
 
     @lazy
-    def loops(self) -> list[tuple[str, Compiled]]:
-        return [(name, compile_code(code)) for name, code in self.data["for"]]
+    def data(self) -> Data:
+        data: Data = self.rule.data["cases"][self.number]
+        return data
 
-    @lazy
-    def condition(self) -> Compiled:
-        return compile_code(["and", *(self.data["when"] or [["constant", True]])])
+    @property
+    def first_name(self) -> str:
+        return _compiled_loop(self.loops[0])[0]
+
+    def verdict(self, scope: Scope) -> bool | Unknown:
+        """A false condition settles it, even after an unknown one."""
+        unknown = None
+        for condition in self.conditions:
+            value = _compiled(condition)(scope)
+            if type(value) is Unknown:
+                unknown = unknown or value
+            elif not value:
+                return False
+        return unknown or True
 
     @lazy
     def message(self) -> Compiled:
@@ -51,24 +108,9 @@ class Case:
             facts |= {repr(fact): fact for fact in _facts_in(code, names)}
         return [(compile_code(owner), name) for _, owner, name in facts.values()]
 
-    def verdicts(self, scope: Scope, level: int = 0) -> list[tuple[Scope, Any]]:
-        """Each binding of its names for which the condition is true or unknown, with that verdict."""
-        name, collection = self.loops[level]
-        items = collection(scope)
-        if isinstance(items, Unknown):
-            return [(scope, items)]
-        is_innermost = level + 1 == len(self.loops)
-        found = []
-        for item in items or ():
-            inner = Names(scope)
-            inner[name] = item
-            if not is_innermost:
-                found += self.verdicts(inner, level + 1)
-                continue
-            verdict = self.condition(inner)
-            if verdict:
-                found.append((inner, verdict))
-        return found
+
+def cases_of(rule: Rule) -> list[Case]:
+    return [Case(rule, number) for number in range(len(rule.outline.cases))]
 
 
 def _facts_in(code: Code, names: set[str]) -> Iterator[Code]:

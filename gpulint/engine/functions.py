@@ -4,15 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from fnmatch import fnmatchcase
 from typing import Any
 
 from gpulint.base.spelling import nearest
 from gpulint.base.tuples import NamedTuple
 from gpulint.base.values import Duration, Memory, parse_memory, parse_version
 from gpulint.engine import patterns
-from gpulint.sites.node_lists import compress
-from gpulint.sites.typos import typo_of
 
 
 class Function(NamedTuple):
@@ -33,6 +30,8 @@ def display(value: Any) -> str:
 
 
 def _like(text: str, wildcards: str | list[str]) -> bool:
+    from fnmatch import fnmatchcase
+
     if isinstance(wildcards, str):
         return fnmatchcase(text, wildcards)
     return any(fnmatchcase(text, wildcard) for wildcard in wildcards)
@@ -51,6 +50,18 @@ def _groups(text: str, pattern: str) -> list[str] | None:
 
 def _replace(text: str, pattern: str, new: str) -> str:
     return patterns.substitute(pattern, new, text)
+
+
+def _typo_of(name: str, names: list[Any]) -> str | None:
+    from gpulint.sites.typos import typo_of
+
+    return typo_of(name, map(display, names))
+
+
+def _hostlist(names: list[str]) -> str:
+    from gpulint.sites.node_lists import compress
+
+    return compress(names)
 
 
 def _count(number: float, noun: str) -> str:
@@ -99,7 +110,7 @@ FUNCTIONS = {
     "typo_of": Function(
         ("text", "list"),
         "text",
-        lambda name, names: typo_of(name, map(display, names)),
+        _typo_of,
         "The one name in the list that is a single slip away, if any. A different number is never a slip.",
     ),
     "spell": Function(
@@ -114,7 +125,7 @@ FUNCTIONS = {
         lambda job, option: job.dialect.name_of(option),
         "An option's name in the job's own language: `--time`, or `runtime` in a Snakefile.",
     ),
-    "hostlist": Function(("list",), "text", compress, "Node names in Slurm's short form."),
+    "hostlist": Function(("list",), "text", _hostlist, "Node names in Slurm's short form."),
     "count": Function(("number", "text"), "text", _count, "A number and its noun: `1 GPU`, `2 GPUs`."),
     "number": Function(("text",), "number", _number, "Text as a whole number, if it is one."),
     "size": Function(("text",), "memory", parse_memory, "Text as a memory size, if it is one."),

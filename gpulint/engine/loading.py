@@ -5,76 +5,20 @@ from __future__ import annotations
 import functools
 import os
 from collections.abc import Iterable
-from typing import Any
 
 from gpulint.base import limits
-from gpulint.base.lazy import Record, lazy
 from gpulint.base.spelling import did_you_mean
 from gpulint.data import cache
 from gpulint.data.tables import RULES_FOLDER
+from gpulint.engine.rule import OWN_GROUP, Data, Outline, Rule
 from gpulint.errors import GpulintError
-from gpulint.text.source import Source
+from gpulint.text.source import Source, read_bytes
 from gpulint.workspace.workspace import Workspace
 
-_OWN_GROUP = "own"  # of the rules that are not built in
+__all__ = ["Rule", "built_in_rules", "groups", "load_rules", "rule_files"]
+
 _FIRST_GROUPS = ("slurm", "policy", "workload", "oci")  # rules are listed in this order; other groups follow by name
 _OTHER_FOLDERS = ("sites", "tables")
-
-
-class Rule(Record):
-    id: str
-    path: str
-    group: str  # the folder of a built-in rule
-    data: dict[str, Any]
-
-    @lazy
-    def is_built_in(self) -> bool:
-        return self.group != _OWN_GROUP
-
-    @property
-    def severity(self) -> str:
-        return str(self.data["severity"])
-
-    @property
-    def summary(self) -> str:
-        return str(self.data["summary"])
-
-    @property
-    def is_enabled(self) -> bool:
-        return bool(self.data.get("enabled", True))
-
-    @property
-    def examples(self) -> list[dict[str, Any]]:
-        return list(self.data.get("examples", ()))
-
-    @lazy
-    def needs_site(self) -> bool:
-        return bool(self.data.get("needs-site"))
-
-    @property
-    def warnings(self) -> list[str]:
-        """What looks mistaken in a user's rule, though it loads. Each names the file and the line."""
-        if self.is_built_in:
-            return []
-        return [f"{self.path}:{line}: {text}" for line, text in self.data["warnings"]]
-
-    @property
-    def judges_ignores(self) -> bool:
-        """It must run last, since it looks at what the ignore comments silenced."""
-        first_loops = [case["for"][0] for case in self.data["cases"]]
-        return any(code == ["name", "ignores"] for _, code in first_loops)
-
-    @property
-    def traits(self) -> list[str]:
-        traits = [self.severity]
-        if not self.is_enabled:
-            traits.append("off by default")
-        fixes = [case["fix"] for case in self.data["cases"] if case["fix"]]
-        if any(fix["safe"] for fix in fixes):
-            traits.append("safe fix")
-        if any(not fix["safe"] for fix in fixes):
-            traits.append("unsafe fix")
-        return traits
 
 
 def groups() -> list[str]:
@@ -86,9 +30,31 @@ def groups() -> list[str]:
 @functools.cache
 def built_in_rules() -> list[Rule]:
     rules = []
-    for group in groups():
-        rules += _read_rules(os.path.join(RULES_FOLDER, group), group, Workspace())
+    for group, name, outline in cache.shipped("outlines", _built_in_paths, _built_in_outlines):
+        path = f"{RULES_FOLDER}{os.sep}{name}"
+        read = functools.partial(_built_in_data, path)
+        rules.append(Rule(path=path, group=group, outline=Outline(*outline), read=read))
     return rules
+
+
+def _built_in_paths() -> list[str]:
+    workspace = Workspace()
+    return [path for group in groups() for path in rule_files(os.path.join(RULES_FOLDER, group), workspace)]
+
+
+def _built_in_outlines() -> list[tuple[str, str, Outline]]:
+    outlines = []
+    for path in _built_in_paths():
+        name = os.path.relpath(path, RULES_FOLDER)
+        outlines.append((name.partition(os.sep)[0], name, Outline.of(_built_in_data(path))))
+    return outlines
+
+
+@functools.cache
+def _built_in_data(path: str) -> Data:
+    name = os.path.basename(path).removesuffix(".yaml")
+    data: Data = cache.shipped(f"rule-{name}", lambda: [path], lambda: _read_rule(path, read_bytes(path)))
+    return data
 
 
 def load_rules(
@@ -112,7 +78,7 @@ def _own_rules(folders: Iterable[str], workspace: Workspace) -> list[Rule]:
     """A file that is named twice counts once."""
     rules: dict[str, Rule] = {}
     for folder in folders:
-        for rule in _read_rules(folder, _OWN_GROUP, workspace):
+        for rule in _rules_in(folder, workspace):
             first = rules.setdefault(rule.id, rule)
             if not _is_same_file(first.path, rule.path):
                 raise _error_at(rule, "id", f"the id `{rule.id}` is taken by {first.path}", workspace)
@@ -152,17 +118,21 @@ def _is_same_file(first: str, second: str) -> bool:
         return False
 
 
-def _read_rules(folder: str, group: str, workspace: Workspace) -> list[Rule]:
+def _rules_in(folder: str, workspace: Workspace) -> list[Rule]:
     """One cache entry holds them all, so that a warm run opens one file more, not one for each."""
     contents = {path: workspace.read_bytes(path, limits.YAML_BYTES) for path in rule_files(folder, workspace)}
+    key = cache.joined(contents.values())
+    loaded = cache.remembered("rules", key, lambda: [_read_rule(*file) for file in contents.items()])
+    return [
+        Rule(path=path, group=OWN_GROUP, outline=Outline.of(data), read=data.copy)
+        for path, data in zip(contents, loaded, strict=True)
+    ]
 
-    def convert() -> list[dict[str, Any]]:
-        from gpulint.engine.rule_reading import read_rule
 
-        return [read_rule(Source.decode(path, content)) for path, content in contents.items()]
+def _read_rule(path: str, content: bytes) -> Data:
+    from gpulint.engine.rule_reading import read_rule
 
-    loaded = cache.remembered("rules", cache.joined(contents.values()), convert)
-    return [Rule(id=data["id"], path=path, group=group, data=data) for path, data in zip(contents, loaded, strict=True)]
+    return read_rule(Source.decode(path, content))
 
 
 def _error_at(rule: Rule, key: str, cause: str, workspace: Workspace) -> GpulintError:

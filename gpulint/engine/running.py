@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from gpulint.base.lazy import lazy
 from gpulint.base.tuples import NamedTuple
 from gpulint.base.values import Unknown
 from gpulint.engine import patterns
-from gpulint.engine.cases import Case, Names
+from gpulint.engine.cases import Bindings, Case, cases_of
 from gpulint.engine.interpreter import Scope
 from gpulint.engine.loading import Rule
 from gpulint.engine.places import first_owned, places_of
@@ -20,8 +21,6 @@ from gpulint.text.source import Place
 if TYPE_CHECKING:  # a file with no finding needs none of the code that words one
     from gpulint.engine.circumstances import Firing
 
-__all__ = ["Engine", "Names", "Outcome"]
-
 
 class Outcome(NamedTuple):
     findings: list[Finding]
@@ -31,14 +30,20 @@ class Outcome(NamedTuple):
 
 class Engine:
     def __init__(self, rules: list[Rule]) -> None:
-        self.rules = [(rule, [Case(case) for case in rule.data["cases"]]) for rule in rules]
+        self._rules = rules
+
+    @lazy
+    def _on_a_site(self) -> list[tuple[Rule, list[Case]]]:
+        return [(rule, cases_of(rule)) for rule in self._rules]
+
+    @lazy
+    def _without_a_site(self) -> list[tuple[Rule, list[Case]]]:
+        return [(rule, cases_of(rule)) for rule in self._rules if not rule.needs_site]
 
     def run(self, script: Script) -> Outcome:
         run = _Run(script)
         errors = []
-        for rule, cases in self.rules:
-            if script.site is None and rule.needs_site:
-                continue
+        for rule, cases in self._on_a_site if script.site else self._without_a_site:
             try:
                 _judge(run, rule, cases)
             except LimitError:
@@ -63,20 +68,19 @@ class _Run:
 
     def __init__(self, script: Script) -> None:
         self.script = script
-        self._roots = Names({"": script})
+        self._bindings = Bindings(script)
         self._by_place: dict[tuple[str, Location], list[Firing]] = {}
         self._fired_on: set[tuple[str, Thing | None]] = set()
         self._doubts: dict[tuple[str, Thing | None], Doubt] = {}
 
     def judge(self, rule: Rule, cases: list[Case]) -> None:
         for case in cases:
-            if case.root and not self._roots[case.root]:
-                continue
-            for scope, verdict in case.verdicts(self._roots):
-                if isinstance(verdict, Unknown):
-                    self._note_doubt(rule, scope.get(case.first_name), verdict)
-                else:
+            for scope, unknown_list in self._bindings[case.loops]:
+                verdict = unknown_list or case.verdict(scope)
+                if verdict is True:
                     self._note_finding(rule, case, scope)
+                elif verdict:
+                    self._note_doubt(rule, scope.get(case.first_name), verdict)
 
     def findings(self) -> list[Finding]:
         if not self._by_place:

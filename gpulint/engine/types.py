@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import ast
 import functools
+import importlib
 import inspect
 import sys
 import typing
@@ -12,7 +14,6 @@ from typing import Any
 from gpulint.base.tuples import NamedTuple
 from gpulint.base.values import Duration, Memory, Unknown, Version
 from gpulint.facts.things import Thing, fact
-from gpulint.oci.calls import Call
 from gpulint.text.source import Span
 
 
@@ -81,7 +82,9 @@ def facts_of(thing: type[Thing]) -> dict[str, Fact]:
 
 @functools.cache
 def _declared_by(owner: type) -> dict[str, Fact]:
-    namespace = {"Call": Call, **vars(sys.modules[owner.__module__])}  # script.py imports Call for types only
+    if not issubclass(owner, Thing):
+        return {}
+    namespace = _names_in(owner.__module__)
     facts = {}
     for name, text in vars(owner).get("__annotations__", {}).items():
         if text.startswith("Annotated["):
@@ -93,6 +96,21 @@ def _declared_by(owner: type) -> dict[str, Fact]:
             meaning = inspect.getdoc(member.compute) or ""
             facts[name] = Fact(type_of(annotation), " ".join(meaning.split()))
     return facts
+
+
+@functools.cache
+def _names_in(module_name: str) -> dict[str, Any]:
+    """With those under `if TYPE_CHECKING:`, which is how a run is spared the modules of facts that no rule asks for."""
+    module = sys.modules[module_name]
+    names = dict(vars(module))
+    if "TYPE_CHECKING" not in names:
+        return names
+    guards = [node for node in ast.parse(inspect.getsource(module)).body if isinstance(node, ast.If)]
+    imports = [node for guard in guards for node in guard.body if isinstance(node, ast.ImportFrom)]
+    for node in imports:
+        origin = importlib.import_module(str(node.module))
+        names |= {alias.asname or alias.name: getattr(origin, alias.name) for alias in node.names}
+    return names
 
 
 def _resolve(text: str, namespace: dict[str, Any]) -> Any:

@@ -7,8 +7,8 @@ from gpulint.checking.config import Config
 from gpulint.checking.discovery import Claimed
 from gpulint.checking.one_file import Linter
 from gpulint.checking.options import Options
+from gpulint.engine.cases import Names
 from gpulint.engine.interpreter import compile_code
-from gpulint.engine.running import Names
 from gpulint.engine.type_checker import ExpressionError, check_expression, check_template
 from gpulint.engine.types import facts_of
 from gpulint.errors import GpulintError

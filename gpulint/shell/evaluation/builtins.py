@@ -48,7 +48,7 @@ def _shift(shell: Shell, words: list[Text], span: Span) -> Status:
 
 
 def _cd(name: str, shell: Shell, words: list[Text], span: Span) -> Status:
-    target = next((word for word in words if not re.fullmatch("-[LP-]", word.text)), None)
+    target = next((word for word in words if word.text not in ("-L", "-P", "--")), None)
     if target is None:
         folder = unknown_text(span, "$PWD")
     elif target.text in ("", "-") or name == "popd":
@@ -94,9 +94,9 @@ BUILTINS: dict[str, Callable[[Shell, list[Text], Span], Status]] = {
     "unset": _unset,
     "set": _set,
     "shift": _shift,
-    "read": standard_input.read,
-    "mapfile": standard_input.mapfile,
-    "readarray": standard_input.mapfile,
+    "read": lambda *line: standard_input.read(*line),
+    "mapfile": lambda *line: standard_input.mapfile(*line),
+    "readarray": lambda *line: standard_input.mapfile(*line),
     "getopts": _getopts,
     "let": _let,
     ":": lambda *_: True,

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import math
-
 from gpulint.base import limits
 from gpulint.errors import LimitError
 from gpulint.shell.commands import Host, Trace
@@ -15,7 +13,6 @@ from gpulint.shell.evaluation import (
     loops,
     redirection,
     simple_commands,
-    traps,
 )
 from gpulint.shell.evaluation.state import Code, Shell, Status
 from gpulint.shell.syntax import nodes
@@ -67,15 +64,15 @@ class Evaluator(Shell):
     def run_script(self, body: Block) -> None:
         """Run the script, then whatever it never reached, so that every line is checked."""
         self._run_top_level(body)
-        self.land(("exit",), 0, math.inf)
-        traps.run_all(self)
+        self.land(("exit",), 0, float("inf"))
+        self.run_traps()
         for function in list(self.functions.values()):
             self._run_aside(function)
         if any(self._is_unvisited(code) for code in self.skipped):
             self.variables.forget([name for name in self.variables.current if name.isidentifier()])
         for code in self.skipped:  # grows while it is walked
             self._run_aside(code._replace(context=code.context._replace(is_ruled_out=True)))
-        traps.run_all(self)
+        self.run_traps()
 
     def run(self, node: Node) -> Status:
         self.visited[id(node)] = node

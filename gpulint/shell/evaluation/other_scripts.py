@@ -5,7 +5,6 @@ from __future__ import annotations
 from gpulint.base.lazy_regex import regex
 from gpulint.base.tuples import NamedTuple
 from gpulint.shell.commands import Command
-from gpulint.shell.evaluation import traps
 from gpulint.shell.evaluation.state import WAYS_OUT, Shell
 from gpulint.shell.variables import ARGUMENTS, STDIN, Variable
 from gpulint.text.source import Origin, Source, Span
@@ -126,7 +125,7 @@ def _run_child(shell: Shell, command: Command, origin: Origin, name: Text, argum
             shell.set_arguments(arguments, command.span)
             shell.run_code(origin, command.span)
             shell.land(WAYS_OUT, escapes)
-            traps.run_all(shell)
+            shell.run_traps()
         shell.functions = functions
         shell.traps = outer_traps
 

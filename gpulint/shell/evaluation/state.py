@@ -5,18 +5,20 @@ from __future__ import annotations
 import contextlib
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from gpulint.base import limits
 from gpulint.base.tuples import NamedTuple
 from gpulint.shell.commands import Arm, Command, Context, Host, Write
-from gpulint.shell.evaluation.assuming import Assumptions
 from gpulint.shell.evaluation.budget import Budget
 from gpulint.shell.syntax.nodes import Block, Node, Part, Word
 from gpulint.shell.variables import ARGUMENTS, FOLDER, STDIN, STDOUT, Array, Changes, Variable, Variables
 from gpulint.text.source import Origin, Span
 from gpulint.text.symbolic import Sum, Text, show, symbol, unknown_text
 from gpulint.workspace.named_files import start_folder
+
+if TYPE_CHECKING:
+    from gpulint.shell.evaluation.assuming import Assumptions
 
 Status: TypeAlias = bool | None  # whether a command succeeds; None when that is unknown
 
@@ -284,6 +286,15 @@ class Shell(Budget, ABC):
             names += escape.names
         has_printed = any(STDOUT in escape.names for escape in escapes)
         self.variables.forget(name for name in names if name[0] != STDOUT or (has_printed and name == STDOUT))
+
+    def run_traps(self) -> None:
+        """At the end of a shell process. A trap may run at any point, so its commands follow none of the others."""
+        traps = list(self.traps.values())
+        self.traps = {}
+        for code, command in traps:
+            with self.aside(command.context._replace(trap=command)):
+                self.run_code(code, command.span)
+        self.traps = {}  # one that a trap sets is most often itself
 
     def enter(self, key: object, run: Callable[[], Status], span: Span) -> Status:
         """Go into a function or script. Recursion is followed for a few calls, and only while it is certain."""

@@ -17,13 +17,3 @@ def note(shell: Shell, command: Command) -> None:
 def _is_code(word: Text) -> bool:
     """`-` resets a trap, and an empty word ignores the signal."""
     return bool(word.text.strip()) and not word.text.startswith("-") and not as_symbol(word.text)
-
-
-def run_all(shell: Shell) -> None:
-    """At the end of a shell process. A trap may run at any point, so its commands follow none of the others."""
-    traps = list(shell.traps.values())
-    shell.traps = {}
-    for code, command in traps:
-        with shell.aside(command.context._replace(trap=command)):
-            shell.run_code(code, command.span)
-    shell.traps = {}  # one that a trap sets is most often itself

@@ -1,1 +1,5 @@
 """Shell text to a tree."""
+
+from gpulint.base.lazy import load_on_use
+
+load_on_use(__name__, "double_brackets")

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import functools
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import chain
 from typing import Any
 
@@ -20,7 +20,7 @@ from gpulint.shell.syntax.comments import Comments
 from gpulint.shell.syntax.endings import last_offset, up_to_exit
 from gpulint.shell.syntax.lexer import Lexer, Token
 from gpulint.shell.syntax.nodes import Block, Node, Opaque, Program, ShellSyntaxError
-from gpulint.shell.syntax.productions import builder_for, simple_command
+from gpulint.shell.syntax.productions import Builder, builder_for, simple_command
 from gpulint.shell.syntax.words import WordScanner, check_nesting
 
 _MOST_RECOVERIES = 20
@@ -31,31 +31,45 @@ _CLOSERS = {
 }  # fmt: skip
 
 
+class _Rows(dict[int, dict[str, int]]):
+    """A table's row for each state, decoded on first use: a script reaches only a few of the 350."""
+
+    def __init__(self, encoded: list[str]) -> None:
+        self.encoded = encoded
+
+    def __missing__(self, state: int) -> dict[str, int]:
+        cells = self.encoded[state].split()
+        row = self[state] = dict(zip(cells[::2], map(int, cells[1::2]), strict=True))
+        return row
+
+
 class _Tables(NamedTuple):
-    actions: list[dict[str, int]]  # above zero: shift to that state; below: reduce by that production
-    gotos: list[dict[str, int]]
-    productions: list[tuple[str, int, Callable[[list[Any]], Any] | None]]
+    actions: _Rows  # above zero: shift to that state; below: reduce by that production
+    gotos: _Rows
+    productions: list[tuple[str, int, Builder | None]]
 
 
 def _extract_tables() -> dict[str, Any]:
     from bashlex.parser import yaccparser
 
     states = range(len(yaccparser.action))
+    productions = [production.str.replace("<empty>", "").split() for production in yaccparser.productions]
     return {
-        "actions": [dict(yaccparser.action[state]) for state in states],
-        "gotos": [dict(yaccparser.goto.get(state, {})) for state in states],
-        "productions": [production.str for production in yaccparser.productions],
+        "actions": [_encoded(yaccparser.action[state]) for state in states],
+        "gotos": [_encoded(yaccparser.goto.get(state, {})) for state in states],
+        "productions": [(name, len(symbols)) for name, _arrow, *symbols in productions],
     }
+
+
+def _encoded(row: dict[str, int]) -> str:
+    return " ".join(f"{symbol} {number}" for symbol, number in row.items())
 
 
 @functools.cache
 def tables() -> _Tables:
-    data = cache.remembered("grammar", b"bashlex 0.18", _extract_tables)
-    productions = []
-    for production in data["productions"]:
-        name, _, *symbols = production.replace("<empty>", "").split()
-        productions.append((name, len(symbols), builder_for(name, symbols)))
-    return _Tables(data["actions"], data["gotos"], productions)
+    data = cache.shipped("grammar", list, _extract_tables)
+    productions = [(name, length, builder_for(name, length)) for name, length in data["productions"]]
+    return _Tables(_Rows(data["actions"]), _Rows(data["gotos"]), productions)
 
 
 def parse(text: str) -> Program:

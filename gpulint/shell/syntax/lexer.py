@@ -8,7 +8,7 @@ from typing import Any
 
 from gpulint.base.lazy_regex import regex
 from gpulint.base.tuples import NamedTuple
-from gpulint.shell.syntax.double_brackets import read_test
+from gpulint.shell.syntax import double_brackets
 from gpulint.shell.syntax.gaps import Gaps
 from gpulint.shell.syntax.nodes import Assignment, Heredoc, Literal, Program, ShellSyntaxError, Substitution, Word
 from gpulint.shell.syntax.words import WordScanner
@@ -105,7 +105,8 @@ class Lexer:
         scanner = self.scanner
         kind, start = keyword.kind, keyword.start
         if kind == "COND_START":
-            yield Token("COND_CMD", start, keyword.end, read_test(scanner, start, self.gaps.skip_lines))
+            test = double_brackets.read_test(scanner, start, self.gaps.skip_lines)
+            yield Token("COND_CMD", start, keyword.end, test)
             yield Token("COND_END", scanner.position - 2, scanner.position)
         elif kind in ("FOR", "SELECT", "CASE"):
             yield from self._subject(kind)

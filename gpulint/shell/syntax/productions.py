@@ -12,9 +12,9 @@ from gpulint.shell.syntax.nodes import Block, Chain, Literal, Node, Part, Simple
 Builder = Callable[[list[Any]], Any]
 
 
-def builder_for(name: str, symbols: list[str]) -> Builder | None:
+def builder_for(name: str, length: int) -> Builder | None:
     """None passes a lone child through, and makes nothing of any other number."""
-    if len(symbols) == 1 and name not in _WRAPS_A_LONE_CHILD:
+    if length == 1 and name not in _WRAPS_A_LONE_CHILD:
         return None
     return _BUILDERS.get(name)
 
