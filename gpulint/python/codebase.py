@@ -7,7 +7,7 @@ pattern is not parsed. What the text has decides nothing else.
 from __future__ import annotations
 
 import os.path
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from gpulint.base import limits
 from gpulint.base.lazy import lazy
@@ -39,6 +39,11 @@ class Codebase:
         self._found: dict[tuple[Module, Import], list[Module]] = {}
         self._outside: dict[Module, list[Statement]] = {}
         self._children: dict[Module, list[Module]] = {}
+
+    @property
+    def likely_modules(self) -> Iterable[Module]:
+        """Every module that may be part of the program. None is parsed."""
+        return self._likely_importers.keys()
 
     def modules_holding(self, *patterns: str) -> Iterator[Module]:
         """Its modules, less those whose text lacks one of the patterns."""

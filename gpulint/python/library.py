@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import os.path
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from gpulint.base import limits
-from gpulint.python.modules import Import, Module
 from gpulint.workspace.workspace import Workspace
+
+if TYPE_CHECKING:
+    from gpulint.python.modules import Import, Module
 
 
 class Library:
@@ -41,4 +44,6 @@ class Library:
         source = self.workspace.read(path, limits.PYTHON_BYTES)
         if source is None:
             return None
+        from gpulint.python.modules import Module
+
         return Module(origin=source, folder=os.path.dirname(path) or ".")

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 import libcst as cst
 from libcst.helpers import get_full_name_for_node
 
+from gpulint.base.tuples import NamedTuple
 from gpulint.python.reachability import ALWAYS, SOMETIMES, WITH_GPU
 
 SPAWN = "torch.multiprocessing.spawn"

@@ -5,9 +5,10 @@ from __future__ import annotations
 import functools
 import re
 from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
 from gpulint.base.lazy import Record
+from gpulint.base.tuples import NamedTuple
 from gpulint.base.values import Unknown
 from gpulint.python.codebase import Codebase
 from gpulint.python.inputs import Inputs
@@ -61,6 +62,14 @@ class Program(Record):
         if not packages or not self.main.may_hold(_any_of(packages)):
             return []
         return [item for item in self.code.outside_imports_of(self.main) if item.package in packages]
+
+    def may_name(self, word: str) -> bool:
+        """False only if none of its code has this text. Nothing is parsed."""
+        return any(word in module.text for module in self.code.likely_modules)
+
+    def may_call(self, names: Iterable[str]) -> bool:
+        """False only if `calls` finds none of these. Nothing is parsed."""
+        return any(self.may_name(name.rpartition(".")[2].rpartition("*")[2]) for name in names)
 
     def says(self, pattern: str) -> bool:
         """Whether the pattern is found in a name or a one-word string of its code. It must have no anchors."""

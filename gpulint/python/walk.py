@@ -5,10 +5,11 @@ from __future__ import annotations
 import dataclasses
 import functools
 import re
-from typing import Any, NamedTuple
+from typing import Any
 
 import libcst as cst
 
+from gpulint.base.tuples import NamedTuple
 from gpulint.python.names import TOP_LEVEL, Located, Names, dotted
 from gpulint.python.reachability import ALWAYS, SOMETIMES
 

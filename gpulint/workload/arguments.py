@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 
+from gpulint.base.tuples import NamedTuple
 from gpulint.text.symbolic import Text, as_symbol, is_known, show
 
 _TRUE = "(?i)true|t|yes|y|1"

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import Any
 
+from gpulint.base.tuples import NamedTuple
 from gpulint.data.tables import table
 from gpulint.shell.commands import Command
 from gpulint.text.symbolic import Text, as_symbol, is_known

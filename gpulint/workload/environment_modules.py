@@ -44,9 +44,11 @@ def loaded_modules(command: Command) -> list[Text]:
     return []
 
 
+def may_extend_path(command: Command) -> bool:
+    return command.name in ("source", ".", "conda") or bool(loaded_modules(command))
+
+
 def find_loads(job: Job, partition: Partition | None, programs: set[Command]) -> list[ModuleLoad]:
-    if not any(map(loaded_modules, job.commands)):
-        return []
     session = _Session(job, partition)
     for command in job.commands:
         session.follow(command, is_program=command in programs)

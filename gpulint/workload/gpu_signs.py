@@ -4,11 +4,9 @@ from __future__ import annotations
 
 import re
 
-from gpulint.base.values import known
 from gpulint.data.tables import table
 from gpulint.shell.commands import Command
 from gpulint.workload.frameworks import imports_gpu_library
-from gpulint.workload.launching.from_command import launch_of
 from gpulint.workload.runs import VISIBLE_DEVICES, Run
 
 
@@ -25,11 +23,3 @@ def run_shows_gpu(run: Run) -> bool:
     if run.launcher or (run.usage and run.usage.takes_gpu):
         return True
     return run.program is not None and imports_gpu_library(run.program)
-
-
-def launches_several(run: Run) -> bool:
-    """It is a launcher that is told to start a worker for each of several GPUs."""
-    if run.launcher is None:
-        return False
-    launch = launch_of(run, run.launcher)
-    return launch.takes_all_gpus or (known(launch.processes) or 0) > 1

@@ -1,4 +1,4 @@
-"""Sorts a job's commands: which are programs, which reach other nodes, and which come after the job."""
+"""Sorts a job's commands: programs, those that reach other nodes, those given doubtful values, and later ones."""
 
 from __future__ import annotations
 
@@ -8,13 +8,15 @@ from collections.abc import Sequence
 from gpulint.data.tables import table
 from gpulint.shell.commands import Command, Host
 from gpulint.shell.evaluation.evaluator import evaluate
-from gpulint.slurm.batch_environment import batch_environment
+from gpulint.slurm.batch_environment import SPOOL, batch_environment
 from gpulint.slurm.job import Job
 from gpulint.text.source import Source, Span
-from gpulint.text.symbolic import Text
-from gpulint.workload.environment_modules import loaded_modules
+from gpulint.text.symbolic import Symbol, Text, ancestry, is_known
 from gpulint.workspace.named_files import Files, is_setup_file
 
+ONLY_SHOW = frozenset(
+    ("echo", "printf", "cat", "tee", "logger", "mail", "basename", "dirname", "realpath", "readlink", "expr", "seq")
+)
 _ALLOCATORS = ("srun", "salloc", "sbatch")
 
 
@@ -32,15 +34,46 @@ def reaches_other_nodes(command: Command) -> bool:
     return command.name in table("frameworks")["remote-commands"]
 
 
-def may_extend_path(command: Command) -> bool:
-    return command.name in ("source", ".", "conda") or bool(loaded_modules(command))
+def doubtful_values(job: Job) -> list[tuple[Symbol, Text]]:
+    """Unknowns that may not be what the author expects, each with the argument or exported value that it went into."""
+    found = []
+    for text in _partly_unknown_values(job):
+        found += [(unknown, text) for unknown in ancestry(text.text) if _is_doubtful(unknown)]
+    return found
+
+
+def _partly_unknown_values(job: Job) -> list[Text]:
+    """Of those that reach a program, each once."""
+    if not job.commands:
+        return []
+    words = []
+    for command in job.commands:
+        if command.name not in ONLY_SHOW:
+            words += command.words
+    last = job.commands[-1]
+    words += filter(None, map(last.variable, last.variables.ever_exported()))  # these know their places
+    words += [Text(value, job.span) for value in job.body.exports]
+    texts: dict[str, Text] = {}
+    for word in words:
+        if not is_known(word.text):
+            texts.setdefault(word.text, word)
+    return list(texts.values())
+
+
+def _is_doubtful(unknown: Symbol) -> bool:
+    """It is read from an unset variable, from one like Slurm's of which nothing is known, or from `$0`."""
+    if unknown.is_absent:
+        return unknown.span is not None
+    return unknown.role == SPOOL or (unknown.role == "environment" and unknown.label.startswith("$SLURM"))
 
 
 def interpreter_of_python_job(job: Job, files: Files) -> Command | None:
     """For a job script that is written in Python: a command that runs it."""
     script = job.body.origin
-    shebang = script and re.match(r"#![^\n]*?\b(python[0-9.]*)(?=\s)", script.text)
-    if not script or not shebang:
+    if not script or "python" not in script.text.partition("\n")[0]:
+        return None
+    shebang = re.match(r"#![^\n]*?\b(python[0-9.]*)(?=\s)", script.text)
+    if not shebang:
         return None
     interpreter = Text(shebang[1], Span(script, *shebang.span(1)))
     command = evaluate(interpreter, Host(files, lambda _: None, batch_environment(job))).commands[0]

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
-from typing import Any, NamedTuple
+from typing import Any
 
+from gpulint.base.tuples import NamedTuple
 from gpulint.data.tables import derived, table
 from gpulint.shell.commands import Command, printer_of
 from gpulint.text.symbolic import Text, as_symbol
@@ -56,6 +57,23 @@ class Usage(NamedTuple):
             return None
         return self.spec.get("framework")
 
+    def highest_device(self) -> tuple[int, Text] | None:
+        """The highest GPU index that the command line names, and the option that names it."""
+        if self.is_cpu_only:
+            return None
+        for entry in self.spec.get("devices", ()):
+            name = entry.partition(" ")[0]
+            option = self.arguments.find([entry])
+            value = self.arguments.value(name)
+            if option is None or value is None:
+                continue
+            number = "[0-9]{1,4}"
+            if self.spec.get("joins-digits") and "," not in value.text:
+                number = "[0-9]"
+            if indices := re.findall(number, value.text):
+                return max(map(int, indices)), option
+        return None
+
 
 def usage_of(command: Command, python: PythonCall | None) -> Usage | None:
     program, words = command.words[0], command.words[1:]
@@ -72,24 +90,6 @@ def usage_of(command: Command, python: PythonCall | None) -> Usage | None:
             continue
         gpu, cause = _gpu_use(spec, arguments)
         return Usage(entry, spec, arguments, gpu, cause or program)
-    return None
-
-
-def highest_device(usage: Usage) -> tuple[int, Text] | None:
-    """The highest GPU index that the command line names, and the option that names it."""
-    if usage.is_cpu_only:
-        return None
-    for entry in usage.spec.get("devices", ()):
-        name = entry.partition(" ")[0]
-        option = usage.arguments.find([entry])
-        value = usage.arguments.value(name)
-        if option is None or value is None:
-            continue
-        number = "[0-9]{1,4}"
-        if usage.spec.get("joins-digits") and "," not in value.text:
-            number = "[0-9]"
-        if indices := re.findall(number, value.text):
-            return max(map(int, indices)), option
     return None
 
 

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from gpulint.base.lazy_regex import regex
+from gpulint.base.tuples import NamedTuple
 from gpulint.shell.commands import Command
 from gpulint.text.symbolic import Text
 
-_INTERPRETER = regex(r"(i?python|pypy)[0-9.]*")
+_INTERPRETERS = ("python", "ipython", "pypy")
 _OBSERVERS = ("cProfile", "profile", "pdb", "ipdb", "debugpy", "coverage", "memray", "scalene", "pyinstrument")
 _OPTION = regex(r"(?s)-[a-zA-Z]*?(?P<letter>[cmWX])(?P<value>.*)|--?\w.*")  # the four letters take a value
 
@@ -28,10 +29,10 @@ def read_python(command: Command) -> PythonCall | None:
 def read_python_words(name: str, words: list[Text], stdin: Text | None) -> PythonCall | None:
     if name.endswith(".py"):
         return PythonCall("script", words[0], words[1:])
-    if not _INTERPRETER.fullmatch(name):
+    if name.rstrip("0123456789.") not in _INTERPRETERS:
         return None
     rest = words[1:]
-    while rest and (option := _OPTION.fullmatch(rest[0].text)):
+    while rest and rest[0].text.startswith("-") and (option := _OPTION.fullmatch(rest[0].text)):
         word = rest.pop(0)
         if option["value"]:
             value = word.slice(option.start("value"))

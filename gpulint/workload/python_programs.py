@@ -13,7 +13,6 @@ from gpulint.python.codebase import Codebase
 from gpulint.python.inputs import ANY_WORDS, Inputs
 from gpulint.python.library import Library
 from gpulint.python.modules import Module
-from gpulint.python.notebooks import notebook_code
 from gpulint.python.program import Program
 from gpulint.shell.commands import Command
 from gpulint.text.source import Source
@@ -23,10 +22,10 @@ from gpulint.workspace.named_files import Files, resolve
 
 
 class ProgramFinder:
-    def __init__(self, files: Files, library: Library) -> None:
+    def __init__(self, files: Files, codebases: dict[object, Codebase]) -> None:
         self.files = files
-        self.library = library
-        self._codebases: dict[object, Codebase] = {}  # a job may run one program hundreds of times
+        self.library = Library(files.workspace)
+        self._codebases = codebases
 
     def find(self, call: PythonCall, command: Command) -> Program | None:
         working_folders = self.files.candidates(command.folder)
@@ -94,6 +93,8 @@ class ProgramFinder:
         source = self.files.read(path)
         if source is None:
             return None
+        from gpulint.python.notebooks import notebook_code
+
         code = notebook_code(source.text)
         if code is None or len(code) > limits.PYTHON_BYTES:
             return None

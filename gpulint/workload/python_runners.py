@@ -10,17 +10,17 @@ from gpulint.shell.commands import Command
 from gpulint.text.source import Source
 from gpulint.text.symbolic import Text, is_known, unknown_at
 from gpulint.workload.project_files import SETTINGS_BYTES, project_files, section, toml_settings, yaml_settings
-from gpulint.workload.python_calls import PythonCall, read_python
+from gpulint.workload.python_calls import PythonCall
 from gpulint.workspace.named_files import Files, resolve
 
 _EXECUTES_NOTEBOOK = ("papermill", "jupyter execute", "jupyter-execute", "jupyter run")
 _CONVERTS_NOTEBOOK = ("nbconvert", "jupyter nbconvert", "jupyter-nbconvert")
 
 
-def python_run_by(command: Command, job_commands: Sequence[Command], files: Files) -> PythonCall | None:
-    python = read_python(command)
-    if python and python.kind != "module":
-        return python
+def python_run_by(
+    command: Command, python: PythonCall | None, job_commands: Sequence[Command], files: Files
+) -> PythonCall | None:
+    """`python` is the command as a `python -m`, if it is one."""
     name, arguments = command.name, command.words[1:]
     if python:
         name, arguments = python.target.text, python.arguments

@@ -3,26 +3,27 @@
 from __future__ import annotations
 
 import re
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from gpulint.base.lazy import lazy
 from gpulint.base.values import Maybe, Unknown
-from gpulint.data.tables import table
+from gpulint.data.tables import derived, table
 from gpulint.facts.things import fact
-from gpulint.python.program import Program
 from gpulint.shell.commands import Command
 from gpulint.slurm.job import JobPart
 from gpulint.slurm.steps import Step
 from gpulint.text.source import Span
 from gpulint.text.symbolic import Text, as_symbol, is_known
-from gpulint.workload import confinement, shares
-from gpulint.workload.command_lines import Invocation, read_launcher
-from gpulint.workload.known_programs import Usage, usage_of
-from gpulint.workload.python_calls import PythonCall
-from gpulint.workload.python_programs import ProgramFinder
-from gpulint.workload.python_runners import python_run_by
+from gpulint.workload import command_lines, confinement, known_programs, python_programs, python_runners, shares
+from gpulint.workload.python_calls import PythonCall, read_python
 from gpulint.workload.wrappers import Wrapping, read_wrapper
-from gpulint.workspace.named_files import Files
+from gpulint.workspace.named_files import Files, resolve
+
+if TYPE_CHECKING:  # each reader loads only for a command that needs it
+    from gpulint.python.codebase import Codebase
+    from gpulint.python.program import Program
+    from gpulint.workload.command_lines import Invocation
+    from gpulint.workload.known_programs import Usage
 
 VISIBLE_DEVICES = "CUDA_VISIBLE_DEVICES"
 _PYTHON_TOOLS = ("pip", "venv", "ensurepip", "site")
@@ -33,15 +34,12 @@ class Run(JobPart):
 
     command: Annotated[Command, "The program's own command."]
     step: Annotated[Step | None, "The srun that starts it."]
-    finder: ProgramFinder
+    files: Files
+    codebases: dict[object, Codebase]  # shared by the runs of a job, which may run one program hundreds of times
 
     @property
     def span(self) -> Span:
         return self.command.name_place
-
-    @property
-    def files(self) -> Files:
-        return self.finder.files
 
     @fact
     def name(self) -> str:
@@ -61,6 +59,10 @@ class Run(JobPart):
         unknown = text and as_symbol(text.text)
         return bool(unknown and unknown.is_absent)
 
+    def may_be_given(self, pattern: str) -> bool:
+        """It is Python or a launcher, and the pattern is found in its command line."""
+        return bool(self.launcher or self.python_call) and re.search(pattern, self.line.text) is not None
+
     @lazy
     def line(self) -> Text:
         return Text.join(" ", self.command.words, self.span)
@@ -76,18 +78,25 @@ class Run(JobPart):
 
     @lazy
     def launcher(self) -> Invocation | None:
-        return read_launcher(self.command)
+        if not self._may_be_listed("launchers", self._own_python_call):
+            return None
+        return command_lines.read_launcher(self.command)
 
     @lazy
     def python_call(self) -> PythonCall | None:
         if self.launcher:
             return self.launcher.python
-        return python_run_by(self.command, self.job.commands, self.files)
+        python = self._own_python_call
+        if python and python.kind != "module":
+            return python
+        return python_runners.python_run_by(self.command, python, self.job.commands, self.files)
 
     @lazy
     def usage(self) -> Usage | None:
         """What programs.yaml knows of it."""
-        return usage_of(self.command, self.python_call)
+        if not self._may_be_listed("programs", self.python_call):
+            return None
+        return known_programs.usage_of(self.command, self.python_call)
 
     @lazy
     def is_python_tool(self) -> bool:
@@ -98,9 +107,10 @@ class Run(JobPart):
     @lazy
     def program(self) -> Program | None:
         """The Python that it runs, if the file is there."""
-        if self.python_call is None:
+        call = self.python_call
+        if call is None or (call.kind == "script" and self._is_missing(call.target)):
             return None
-        return self.finder.find(self.python_call, self.command)
+        return python_programs.ProgramFinder(self.files, self.codebases).find(call, self.command)
 
     @lazy
     def listed_devices(self) -> Text | None:
@@ -173,3 +183,25 @@ class Run(JobPart):
         if self.is_python_tool or (self.is_alone and self.program and confinement.stays_on_node(self.program)):
             return True
         return Unknown(f"{self.name} may use other nodes")
+
+    @lazy
+    def _own_python_call(self) -> PythonCall | None:
+        return read_python(self.command)
+
+    def _may_be_listed(self, table_name: str, python: PythonCall | None) -> bool:
+        """False only if no entry of that table starts with its name, or with that of the Python which it runs."""
+        listed = _programs_in(table_name)
+        if self.name in listed or as_symbol(self.command.words[0].text):
+            return True
+        return python is not None and python.target.text.rpartition("/")[2] in listed
+
+    def _is_missing(self, script: Text) -> bool:
+        return not self.command.written_to(script) and not self.files.find(resolve(self.command.folder, script.text))
+
+
+@derived
+def _programs_in(table_name: str) -> frozenset[str]:
+    names: set[str] = set()
+    for entry, spec in table(table_name).items():
+        names.update(spelling.removeprefix("-m ").partition(" ")[0] for spelling in spec.get("commands", [entry]))
+    return frozenset(names)

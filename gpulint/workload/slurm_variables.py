@@ -14,13 +14,11 @@ from gpulint.shell.syntax.grammar import parse
 from gpulint.slurm.batch_environment import SPOOL
 from gpulint.slurm.job import Job, JobPart
 from gpulint.text.source import Span
-from gpulint.text.symbolic import Symbol, Text, ancestry, as_symbol, is_known, symbols_in
+from gpulint.text.symbolic import Symbol, Text, as_symbol, symbols_in
 from gpulint.workload.container_environment import CLEANED
+from gpulint.workload.job_commands import ONLY_SHOW
 from gpulint.workload.runs import Run
 
-_ONLY_SHOW = frozenset(
-    ("echo", "printf", "cat", "tee", "logger", "mail", "basename", "dirname", "realpath", "readlink", "expr", "seq")
-)
 _NEAR = 0.9
 
 
@@ -35,23 +33,23 @@ class Use(JobPart):
     span: Span
 
 
-def unset_variables(job: Job) -> Iterator[Use]:
+def unset_variables(job: Job, values: list[tuple[Symbol, Text]]) -> Iterator[Use]:
     """Reads of an unset variable whose value reaches a program, as an argument or through the environment."""
-    for unknown, _ in _unknowns_that_matter(job):
+    for unknown, _ in values:
         if unknown.is_absent and unknown.span and unknown.role != CLEANED and not _is_in_usage(unknown.role, job):
             yield Use(job=job, name=unknown.label, option=unknown.role, span=unknown.span)
 
 
-def cleaned_variables(job: Job) -> Iterator[Use]:
+def cleaned_variables(job: Job, values: list[tuple[Symbol, Text]]) -> Iterator[Use]:
     """The same for the variables that a container drops."""
-    for unknown, _ in _unknowns_that_matter(job):
+    for unknown, _ in values:
         if unknown.is_absent and unknown.span and unknown.role == CLEANED:
             yield Use(job=job, name=unknown.label, is_cleaned=True, span=unknown.span)
 
 
-def misspelt_variables(job: Job) -> Iterator[Use]:
+def misspelt_variables(job: Job, values: list[tuple[Symbol, Text]]) -> Iterator[Use]:
     """The same for names that Slurm never sets, and that are nearly one of its own."""
-    for unknown, text in _unknowns_that_matter(job):
+    for unknown, text in values:
         if (
             unknown.role != "environment"
             or unknown.default
@@ -104,26 +102,6 @@ def _absence_of(name: str, run: Run) -> str:
     return unknown.role
 
 
-def _unknowns_that_matter(job: Job) -> Iterator[tuple[Symbol, Text]]:
-    """Each with the argument or exported value that it went into."""
-    if not job.commands:
-        return
-    words = []
-    for command in job.commands:
-        if command.name not in _ONLY_SHOW:
-            words += command.words
-    last = job.commands[-1]
-    words += filter(None, map(last.variable, last.exported_names()))  # these know their places
-    words += [Text(value, job.span) for value in job.body.exports]
-    texts: dict[str, Text] = {}
-    for word in words:
-        if not is_known(word.text):
-            texts.setdefault(word.text, word)
-    for text in texts.values():
-        for unknown in ancestry(text.text):
-            yield unknown, text
-
-
 def _is_in_usage(option: str, job: Job) -> bool:
     """A comment tells the reader to give the option to sbatch."""
     if job.body.origin is None:
@@ -151,7 +129,7 @@ def _has_other_way(job: Job) -> bool:
 
 
 def _opens_its_arguments(command: Command) -> bool:
-    if command.name in _ONLY_SHOW or command.name in ("mkdir", "ls") or command.context.arms:
+    if command.name in ONLY_SHOW or command.name in ("mkdir", "ls") or command.context.arms:
         return False
     only_names_folder = command.name in ("cd", "pushd") and command.context.is_captured  # $(cd "$dir" && pwd)
     return not only_names_folder

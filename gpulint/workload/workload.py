@@ -1,40 +1,47 @@
-"""Everything that one job runs, as rules see it."""
+"""Everything that one job runs, as rules see it. Each fact asks a cheap question before it loads its finder."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from gpulint.base import limits
 from gpulint.base.lazy import lazy
-from gpulint.base.values import Maybe, Unknown, Version, known
+from gpulint.base.values import Maybe, Unknown, known
+from gpulint.data.tables import table
 from gpulint.facts.things import fact
-from gpulint.python.library import Library
 from gpulint.shell.commands import Command
 from gpulint.sites.model import Partition
 from gpulint.slurm.job import JobPart
 from gpulint.slurm.steps import Step
 from gpulint.text.source import Span
-from gpulint.workload import gpu_signs, job_commands, slurm_variables
-from gpulint.workload.containers import Container, gpu_containers
-from gpulint.workload.demands.demand import Demand
-from gpulint.workload.demands.devices import device_uses
-from gpulint.workload.demands.features import feature_uses, is_emulated
-from gpulint.workload.demands.gpu_needs import gpu_need, gpu_uses
-from gpulint.workload.demands.workers import worker_counts
-from gpulint.workload.environment_modules import ModuleLoad, find_loads
-from gpulint.workload.frameworks import Framework, find_frameworks
-from gpulint.workload.launching.from_command import launch_of
-from gpulint.workload.launching.from_python import python_launches
-from gpulint.workload.launching.launch import Launch
-from gpulint.workload.python_programs import ProgramFinder
+from gpulint.text.symbolic import Symbol, Text
+from gpulint.workload import (
+    containers,
+    environment_modules,
+    frameworks,
+    gpu_signs,
+    job_commands,
+    slurm_variables,
+    threads,
+)
 from gpulint.workload.runs import Run
-from gpulint.workload.slurm_variables import Use
-from gpulint.workload.software.facts import Software
-from gpulint.workload.threads import task_counts_as_threads
 from gpulint.workspace.named_files import Files
 
+if TYPE_CHECKING:
+    from gpulint.python.codebase import Codebase
+    from gpulint.python.library import Library
+    from gpulint.workload.containers import Container
+    from gpulint.workload.demands.demand import Demand
+    from gpulint.workload.environment_modules import ModuleLoad
+    from gpulint.workload.frameworks import Framework
+    from gpulint.workload.launching.launch import Launch
+    from gpulint.workload.slurm_variables import Use
+    from gpulint.workload.software.facts import Software
+
 T = TypeVar("T")
+
+_LAUNCHING_CALLS = ("trainers", "one-gpu-per-task", "engines", "process-groups", "spawners")  # in frameworks.yaml
 
 
 class Workload(JobPart):
@@ -42,7 +49,7 @@ class Workload(JobPart):
 
     steps: list[Step]
     files: Files
-    library: Library
+    library: Library | None = None
     script_commands: Sequence[Command] = ()  # of the whole file, in the job or not
 
     @property
@@ -75,7 +82,7 @@ class Workload(JobPart):
     @fact
     def gpu_code_afterwards(self) -> list[Run]:
         """Those of them that are launchers, or are certain to fail without a GPU."""
-        return [run for run in self.runs_afterwards if gpu_need(run) or gpu_signs.launches_several(run)]
+        return [run for run in self.runs_afterwards if _gpu_need(run) or _launches_several(run)]
 
     @fact
     def launches(self) -> list[Launch]:
@@ -95,11 +102,13 @@ class Workload(JobPart):
     @fact
     def frameworks(self) -> list[Framework]:
         """The frameworks that it uses."""
-        return find_frameworks(self.job.commands, self.runs, self.files)
+        return frameworks.find_frameworks(self.job.commands, self.runs, self.files)
 
     @fact
     def software(self) -> Software:
         """Its builds, the architectures that they are for, and its downloads."""
+        from gpulint.workload.software.facts import Software
+
         return Software(job=self.job, runs=self.runs, files=self.files)
 
     @fact
@@ -130,42 +139,45 @@ class Workload(JobPart):
     @fact
     def gpu_uses(self) -> list[Demand]:
         """Everything in its programs that fails without a GPU, whether or not a run gets to it."""
-        return self._gather(gpu_uses)
+        return self._gather(_gpu_uses)
 
     @fact
     def gpu_needs(self) -> list[Demand]:
         """What in its programs fails without a GPU."""
-        return list(filter(None, (gpu_need(run) for run in self.runs if not run.is_conditional)))
+        return list(filter(None, (_gpu_need(run) for run in self.runs if not run.is_conditional)))
 
     @fact
     def device_uses(self) -> list[Demand]:
         """Every GPU that its programs pick by number, whether or not it is there."""
-        return self._gather(lambda run: device_uses(run, self._launch_by_run.get(run)))
+        return self._gather(lambda run: self._device_uses(run, seeks_missing=False))
 
     @fact
     def devices(self) -> list[Demand]:
         """The GPUs that its programs pick by number. Of those that Python calls name, only the ones that it lacks."""
-        uses = self._gather(lambda run: device_uses(run, self._launch_by_run.get(run), seeks_missing=True))
+        uses = self._gather(lambda run: self._device_uses(run, seeks_missing=True))
         return [use for use in uses if _is_missing_or_listed(use) and use.is_certain]
 
     @fact
     def worker_counts(self) -> list[Demand]:
         """Every number of threads or data-loading workers that its programs are given."""
-        return self._gather(worker_counts)
+        return self._gather(lambda run: _worker_counts(run, seeks_excess=False))
 
     @fact
     def workers(self) -> list[Demand]:
         """The threads and data-loading workers that its programs start. Of those in Python, only the excessive."""
-        return [count for count in self.worker_counts if _is_excessive_or_given(count) and count.is_certain]
+        counts = self._gather(lambda run: _worker_counts(run, seeks_excess=True))
+        return [count for count in counts if _is_excessive_or_given(count) and count.is_certain]
 
     @fact
     def task_counts_as_threads(self) -> list[Use]:
         """The thread counts that it takes from `$SLURM_NTASKS`."""
-        return self._gather(task_counts_as_threads)
+        return self._gather(threads.task_counts_as_threads)
 
     @fact
     def feature_uses(self) -> list[Demand]:
         """Every GPU feature that its programs use."""
+        from gpulint.workload.demands.features import feature_uses
+
         return self._gather(feature_uses)
 
     @fact
@@ -175,23 +187,29 @@ class Workload(JobPart):
         oldest = min(filter(None, capabilities), default=None)
         if oldest is None:
             return []
-        return [use for use in self.feature_uses if self._is_lacking(use, oldest)]
+        from gpulint.workload.demands.features import is_lacking
+
+        return [use for use in self.feature_uses if is_lacking(use, oldest)]
 
     @fact
     def gpu_containers(self) -> list[Container]:
         """The containers in which it runs GPU code."""
-        return gpu_containers(self.runs)
+        if not any(wrapping.is_container for run in self.runs for wrapping in run.wrappers):
+            return []
+        return containers.gpu_containers(self.runs)
 
     @fact
     def modules(self) -> list[ModuleLoad]:
         """The modules that it loads."""
+        if not any(command.name in ("module", "ml") for command in self.job.commands):
+            return []
         programs = {run.command for run in self.runs if run.name not in ("source", ".")}
-        return find_loads(self.job, self._partition, programs)
+        return environment_modules.find_loads(self.job, self._partition, programs)
 
     @fact
     def runs_on_default_path(self) -> list[Run]:
         """Its programs that are named bare, before anything that may have changed PATH."""
-        first_setup = next(filter(job_commands.may_extend_path, self.job.commands), None)
+        first_setup = next(filter(environment_modules.may_extend_path, self.job.commands), None)
         found = []
         for run in self.runs:
             if first_setup and run.command.number >= first_setup.number:
@@ -210,18 +228,31 @@ class Workload(JobPart):
     @fact
     def unset_variables(self) -> list[Use]:
         """Its uses of `SLURM_*` variables that none of its options sets."""
-        return list(slurm_variables.unset_variables(self.job))
+        if not self._doubtful_values:
+            return []
+        return list(slurm_variables.unset_variables(self.job, self._doubtful_values))
 
     @fact
     def lost_variables(self) -> list[Use]:
         """Its other uses of `SLURM_*` variables that have no value: misspelt, dropped by a container, or in Python."""
-        in_script = [*slurm_variables.misspelt_variables(self.job), *slurm_variables.cleaned_variables(self.job)]
-        return in_script + self._gather(slurm_variables.required_by_python)
+        if not self._doubtful_values and not any(run.program and run.program.may_name("SLURM_") for run in self.runs):
+            return []
+        return [
+            *slurm_variables.misspelt_variables(self.job, self._doubtful_values),
+            *slurm_variables.cleaned_variables(self.job, self._doubtful_values),
+            *self._gather(slurm_variables.required_by_python),
+        ]
 
     @fact
     def spool_paths(self) -> list[Use]:
         """Its paths that start from `$0`, which is Slurm's copy of the script."""
+        if not self._doubtful_values:
+            return []
         return list(slurm_variables.spool_paths(self.job))
+
+    @lazy
+    def _doubtful_values(self) -> list[tuple[Symbol, Text]]:
+        return job_commands.doubtful_values(self.job)
 
     @lazy
     def _launch_by_run(self) -> dict[Run, Launch]:
@@ -245,12 +276,12 @@ class Workload(JobPart):
         return None
 
     def _runs_of(self, commands: list[Command]) -> list[Run]:
-        finder = ProgramFinder(self.files, self.library)
+        codebases: dict[object, Codebase] = {}
         steps = {step.command: step for step in self.steps}
         runs = []
         for command in commands:
             step = next((steps[parent] for parent in command.parents() if parent in steps), None)
-            runs.append(Run(job=self.job, command=command, step=step, finder=finder))
+            runs.append(Run(job=self.job, command=command, step=step, files=self.files, codebases=codebases))
         return runs
 
     def _gather(self, find: Callable[[Run], Iterable[T]]) -> list[T]:
@@ -259,16 +290,57 @@ class Workload(JobPart):
             found += find(run)
         return found
 
-    def _is_lacking(self, use: Demand, oldest: Version) -> bool:
-        if use.is_in_python and is_emulated(use) and not self.job.site:
-            return False
-        return use.capability is not None and use.capability > oldest and use.is_certain
+    def _device_uses(self, run: Run, *, seeks_missing: bool) -> Iterable[Demand]:
+        if not (run.listed_devices or run.launcher or run.usage or run.program):
+            return []
+        from gpulint.workload.demands.devices import device_uses
+
+        return device_uses(run, self._launch_by_run.get(run), seeks_missing=seeks_missing)
 
 
 def _launches_of(run: Run) -> list[Launch]:
     if run.launcher:
+        from gpulint.workload.launching.from_command import launch_of
+
         return [launch_of(run, run.launcher)]
-    return python_launches(run)
+    if run.is_fanned_out or not known(run.job.gpus) or run.program is None:
+        return []
+    if not any(run.program.may_call(table("frameworks")[kind]) for kind in _LAUNCHING_CALLS):
+        return []
+    from gpulint.workload.launching.from_python import python_launches
+
+    return python_launches(run, run.program)
+
+
+def _launches_several(run: Run) -> bool:
+    """It is a launcher that is told to start a worker for each of several GPUs."""
+    if run.launcher is None:
+        return False
+    (launch,) = _launches_of(run)
+    return launch.takes_all_gpus or (known(launch.processes) or 0) > 1
+
+
+def _gpu_uses(run: Run) -> Iterable[Demand]:
+    if not (run.usage or run.program):
+        return []
+    from gpulint.workload.demands.gpu_needs import gpu_uses
+
+    return gpu_uses(run)
+
+
+def _gpu_need(run: Run) -> Demand | None:
+    """The first thing in the program that is certain to fail without a GPU."""
+    return next((use for use in _gpu_uses(run) if use.is_certain), None)
+
+
+def _worker_counts(run: Run, *, seeks_excess: bool) -> Iterable[Demand]:
+    names = table("frameworks")
+    is_given_count = any(map(run.variable, names["thread-variables"])) or run.may_be_given(names["worker-options"])
+    if not (is_given_count or run.program):
+        return []
+    from gpulint.workload.demands.workers import worker_counts
+
+    return worker_counts(run, seeks_excess=seeks_excess)
 
 
 def _is_missing_or_listed(use: Demand) -> bool:

@@ -8,8 +8,7 @@ from typing import Any
 from gpulint.data.tables import table
 from gpulint.shell.commands import Command, Wrapped
 from gpulint.text.symbolic import Text, as_symbol, is_known, show
-from gpulint.workload.container_environment import changes_in_container
-from gpulint.workload.tasks import pixi_task
+from gpulint.workload import container_environment, tasks
 from gpulint.workspace.named_files import Files
 
 
@@ -122,7 +121,7 @@ def unwrap(command: Command, files: Files) -> Wrapped | None:
         return None
     if command.name == "pixi":
         manifest = wrapping.options.get("--manifest-path") or wrapping.options.get("-m")
-        if task := pixi_task(command, wrapping.rest, manifest, files):
+        if task := tasks.pixi_task(command, wrapping.rest, manifest, files):
             return task
     folder = next(iter(wrapping.values_of("folder")), None)
     return Wrapped(_inner_words(wrapping), _inner_environment(wrapping), folder)
@@ -135,7 +134,9 @@ def _inner_environment(wrapping: Wrapping) -> dict[str, Text | None]:
     is_clean = bool(wrapping.options.keys() & spec["cleans"])
     has_unread_settings = any(not is_known(setting.text[:1]) for setting in wrapping.settings)
     is_open = wrapping.is_open or has_unread_settings or bool(wrapping.options.keys() & spec["reads-variables"])
-    return changes_in_container(wrapping.command, spec, wrapping.settings, is_clean=is_clean, is_open=is_open)
+    return container_environment.changes_in_container(
+        wrapping.command, spec, wrapping.settings, is_clean=is_clean, is_open=is_open
+    )
 
 
 def _inner_words(wrapping: Wrapping) -> list[Text]:

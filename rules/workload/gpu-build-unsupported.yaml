@@ -7,7 +7,7 @@ details: >-
   build, an image's tag, or an install that the job does itself. A range is not, nor is a bare version beside an
   environment that was made earlier.
 superseded-by: [p100-not-excluded, wrong-architecture, constraint-unsatisfiable, gpu-type-unavailable]
-for: {work: workloads, build: work.software.unsupported_builds}
+for: {work: workloads, build: "work.software.unsupported_builds if known(work.job.reachable_gpus) else None"}
 also: {this decides the build: build.evidence}
 cases:
   - when: not build.has_cuda

@@ -2,8 +2,8 @@ id: workers-exceed-cpus
 severity: warning
 effect: waste
 summary: A program starts more data-loading workers or threads than its task has CPUs.
-for: {work: workloads, workers: "work.worker_counts if any(known(run.cpus) for run in work.runs) else None"}
-when: [workers.amount > workers.available, workers.is_reached]
+for: {work: workloads, workers: "work.workers if work.workers and any(known(run.cpus) for run in work.runs) else None"}
+when: workers.amount > workers.available
 also: {the CPUs: work.job.cpus}
 message: "{workers.what} shares {count(workers.available, 'CPU')}, which slows the job down"
 help: "lower it to {workers.available}, or ask for {spell(work.job, 'cpus-per-task', workers.amount)}"

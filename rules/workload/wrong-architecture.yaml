@@ -5,7 +5,7 @@ summary: A job runs x86 software on an Arm node, or the reverse.
 details: >-
   The evidence is the path of a program, an environment or a tree of modules, the name of an image, and the platforms of a
   pixi workspace. A bare `module load` proves nothing, and neither does a choice that the script makes as it runs.
-for: {work: workloads, software: work.software.foreign}
+for: {work: workloads, software: "work.software.foreign if site or known(work.job.gpu_types) else None"}
 let:
   nodes: "join(' ', ['the job runs on' if software.is_on_every_node else 'the job can land on', software.architecture, 'nodes'])"
 cases:

@@ -7,9 +7,10 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Hashable, Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
 from gpulint.base.lazy import Record
+from gpulint.base.tuples import NamedTuple
 from gpulint.text.placed import Value, label_of
 from gpulint.text.source import Span
 from gpulint.text.symbolic import Text, is_known, symbol

@@ -4,16 +4,18 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from gpulint.base.values import Maybe, Version
 from gpulint.facts.things import Thing, fact
-from gpulint.python.modules import Statement
 from gpulint.python.reachability import WITH_GPU
 from gpulint.text.assumptions import assumed
 from gpulint.text.source import Span
 from gpulint.text.symbolic import Text
 from gpulint.workload.runs import Run
+
+if TYPE_CHECKING:
+    from gpulint.python.modules import Statement
 
 
 class Demand(Thing):
@@ -46,7 +48,7 @@ class Demand(Thing):
     @fact
     def is_in_python(self) -> bool:
         """It is written in the Python, and not in the script."""
-        return isinstance(self.where, Statement)
+        return not isinstance(self.where, Text)
 
     @fact
     def is_reached(self) -> bool:
@@ -67,7 +69,7 @@ class Demand(Thing):
 
 def last_option(run: Run, pattern: str) -> Text | None:
     """Where the command line of Python or a launcher has such an option, unless it repeats the option later."""
-    if not (run.launcher or run.python_call):
+    if not run.may_be_given(pattern):
         return None
     line = run.line
     for match in re.finditer(pattern, line.text):

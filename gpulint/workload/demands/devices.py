@@ -5,8 +5,9 @@ from __future__ import annotations
 import functools
 import re
 from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
+from gpulint.base.tuples import NamedTuple
 from gpulint.base.values import known
 from gpulint.data.tables import table
 from gpulint.python.inputs import Variable
@@ -15,10 +16,11 @@ from gpulint.python.program import Program
 from gpulint.python.reachability import BY_CALLBACK
 from gpulint.text.symbolic import Text, as_symbol, show
 from gpulint.workload.demands.demand import Demand
-from gpulint.workload.demands.known_programs import program_devices
 from gpulint.workload.demands.ranks import rank_counts
-from gpulint.workload.launching.launch import Launch
 from gpulint.workload.runs import VISIBLE_DEVICES, Run
+
+if TYPE_CHECKING:
+    from gpulint.workload.launching.launch import Launch
 
 _COMPARES_GPU_COUNT = r"device_count\(\) <>|<> .*device_count\(\)"
 
@@ -38,7 +40,9 @@ def device_uses(run: Run, launch: Launch | None, *, seeks_missing: bool = False)
         yield from _in_list(run, f"{VISIBLE_DEVICES}=", run.listed_devices)
     if launch and "devices" in launch.texts:
         yield from _in_list(run, "the GPU list ", launch.texts["devices"])
-    yield from program_devices(run)
+    if run.usage and (device := run.usage.highest_device()):
+        index, option = device
+        yield Demand(run=run, what=show(option.text), amount=index, available=run.gpus, where=option, is_listed=True)
     if program is None:
         return
     if len(own_settings) == 1:

@@ -34,8 +34,15 @@ def feature_uses(run: Run) -> Iterator[Demand]:
         yield demand
 
 
-def is_emulated(demand: Demand) -> bool:
-    return any(feature.get("emulated") for feature in table("frameworks")["features"] if feature["name"] == demand.what)
+def is_lacking(use: Demand, oldest: Version) -> bool:
+    """A run is certain to use the feature, and a GPU of this capability does not have it."""
+    if use.is_in_python and _is_emulated(use) and not use.run.job.site:
+        return False
+    return use.capability is not None and use.capability > oldest and use.is_certain
+
+
+def _is_emulated(use: Demand) -> bool:
+    return any(feature.get("emulated") for feature in table("frameworks")["features"] if feature["name"] == use.what)
 
 
 def _asks_what_the_gpu_can_do(program: Program | None) -> bool:

@@ -8,14 +8,15 @@ from gpulint.data.tables import table
 from gpulint.python.modules import Statement
 from gpulint.python.program import Program
 from gpulint.python.reachability import ALWAYS
+from gpulint.text.symbolic import show
 from gpulint.workload.demands.demand import Demand
-from gpulint.workload.demands.known_programs import program_needs
 from gpulint.workload.runs import Run
 
 
 def gpu_uses(run: Run) -> Iterator[Demand]:
     if run.usage:
-        yield from program_needs(run)
+        if run.usage.needs_gpu:
+            yield Demand(run=run, what=show(run.usage.cause.text), where=run.usage.cause)
         return
     program = run.program
     if program is None or {"-h", "--help"} & {*program.arguments}:
@@ -29,11 +30,6 @@ def gpu_uses(run: Run) -> Iterator[Demand]:
             worst_guard=ALWAYS,
             find_test=lambda: _asks_for_gpu_first(program),
         )
-
-
-def gpu_need(run: Run) -> Demand | None:
-    """The first thing in the program that is certain to fail without a GPU."""
-    return next((use for use in gpu_uses(run) if use.is_certain), None)
 
 
 def _asks_for_gpu_first(program: Program) -> bool:

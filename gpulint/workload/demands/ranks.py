@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 from gpulint.base.values import Maybe, known, parse_integer
 from gpulint.data.tables import table
 from gpulint.slurm.request import shared, times
 from gpulint.text.symbolic import as_symbol
-from gpulint.workload.launching.launch import Launch
 from gpulint.workload.runs import Run
 from gpulint.workload.wrappers import Wrapping
+
+if TYPE_CHECKING:
+    from gpulint.workload.launching.launch import Launch
 
 
 def rank_counts(run: Run, launch: Launch | None) -> dict[str, int]:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
-from gpulint.base.values import parse_integer
+from gpulint.base.tuples import NamedTuple
+from gpulint.base.values import known, parse_integer
 from gpulint.data.tables import table
 from gpulint.python.modules import Statement
 from gpulint.python.program import Program
@@ -21,13 +21,14 @@ class _Count(NamedTuple):
     wording: str  # `{}` stands for the number
 
 
-def worker_counts(run: Run) -> Iterator[Demand]:
+def worker_counts(run: Run, *, seeks_excess: bool) -> Iterator[Demand]:
+    """With `seeks_excess`, counts in Python that the CPUs suffice for may be left out, which spares most parsing."""
     yield from _in_environment(run)
     option = last_option(run, rf"(?:{table('frameworks')['worker-options']})[= ][0-9]{{1,4}}\b")
     if option:
         count = int(re.split("[= ]", option.text)[1])
         yield Demand(run=run, what=option.text, amount=count, available=run.cpus, where=option)
-    elif run.program:
+    elif run.program and (not seeks_excess or known(run.cpus) is not None):
         yield from _in_python(run, run.program)
 
 

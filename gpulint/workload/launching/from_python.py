@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from math import prod
+import math
 
 from gpulint.base.values import known, parse_integer
 from gpulint.data.tables import table
@@ -15,10 +15,7 @@ from gpulint.workload.launching.lightning import trainer_launch
 from gpulint.workload.runs import Run
 
 
-def python_launches(run: Run) -> list[Launch]:
-    program = run.program
-    if program is None or run.is_fanned_out or not known(run.job.gpus):
-        return []
+def python_launches(run: Run, program: Program) -> list[Launch]:
     launches = [find(run, program) for find in (_lightning, _jax, _engine, _process_group, _spawn)]
     return list(filter(None, launches))
 
@@ -82,7 +79,7 @@ def _engine(run: Run, program: Program) -> Launch | None:
     sizes = [program.argument(call, f"{kind}_parallel_size") or 1 for kind in ("tensor", "pipeline", "data")]
     if not all(isinstance(size, int) for size in sizes):
         return None
-    processes = prod(sizes)
+    processes = math.prod(sizes)
     # Only too many workers tell anything: the rest of the program may use the other GPUs.
     if not isinstance(run.gpus, int) or processes <= run.gpus:
         return None

@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from gpulint.base.values import Maybe, Unknown, known
 from gpulint.facts.things import Thing, fact
-from gpulint.python.modules import Statement
 from gpulint.slurm.job import Job
 from gpulint.text.assumptions import assumed
 from gpulint.text.source import Span
 from gpulint.text.symbolic import Text
-from gpulint.workload.launching.refusals import Refusal
-from gpulint.workload.launching.rendezvous import Rendezvous
 from gpulint.workload.runs import Run
 from gpulint.workload.shares import may_have_whole_nodes
+
+if TYPE_CHECKING:
+    from gpulint.python.modules import Statement
+    from gpulint.workload.launching.refusals import Refusal
+    from gpulint.workload.launching.rendezvous import Rendezvous
 
 
 class Launch(Thing):

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
+from gpulint.base.tuples import NamedTuple
 from gpulint.base.values import known
 from gpulint.data.tables import table
 from gpulint.shell.commands import Command

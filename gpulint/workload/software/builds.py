@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
+from gpulint.base.tuples import NamedTuple
 from gpulint.base.values import Version, known
 from gpulint.data.tables import table
 from gpulint.sites.gpus import Gpu

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import re
-from typing import NamedTuple
 
+from gpulint.base.tuples import NamedTuple
 from gpulint.shell.commands import Command
 from gpulint.text.symbolic import Text
 from gpulint.workload.python_calls import read_python
