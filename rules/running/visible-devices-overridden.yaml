@@ -3,7 +3,7 @@ severity: warning
 effect: broken
 summary: The script sets CUDA_VISIBLE_DEVICES in a way that hides the job's GPUs, or that srun undoes.
 details: Setting it inside a step, or to one GPU for each of several processes, is fine.
-superseded-by: [gpus-left-idle]
+superseded-by: [gpus-left-idle, device-index-out-of-range]
 once: true
 for: {execution: executions, list: execution.device_lists}
 let: {job: execution.job}

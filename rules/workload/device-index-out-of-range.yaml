@@ -5,7 +5,10 @@ summary: A program picks a GPU by a number beyond those that it can see.
 superseded-by: [processes-exceed-gpus, launcher-per-task]
 for: {work: workloads, device: work.devices}
 let: {seen: device.available}
-when: 0 < seen <= device.amount
+when:
+  - 0 < seen <= device.amount
+  # With one GPU, visible-devices-overridden explains the index of an array better.
+  - not (device.what == 'CUDA_VISIBLE_DEVICES=$SLURM_ARRAY_TASK_ID' and known(work.job.gpus_on_node) == 1 and known(work.job.array.tasks) > 1)
 also: {the GPUs: work.job.gpus}
 cases:
   - when: device.is_rank

@@ -12,7 +12,7 @@ at: work.job.gpus
 also: {this uses only the CPU: first(work.runs)}
 message: nothing that this job runs uses a GPU, so it waits for one and pays for it in vain
 cases:
-  - when: work.software.gpu_switches
+  - when: known(work.is_cpu_only) and work.software.gpu_switches
     help: "add {first(work.software.gpu_switches)} to the program, or drop the GPU request"
   - help: drop the GPU request, and use a CPU partition and account
 examples:

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 from gpulint.base.values import known
 from gpulint.facts.things import fact
 from gpulint.slurm.job import JobPart
 from gpulint.workload.runs import Run
-from gpulint.workload.software.things import Download, ForeignSoftware, UnsupportedBuild
 from gpulint.workspace.named_files import Files
+
+if TYPE_CHECKING:
+    from gpulint.workload.software.things import Download, ForeignSoftware, UnsupportedBuild
 
 
 class Software(JobPart):
