@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
+from gpulint.base.tuples import NamedTuple
 from gpulint.base.values import UNLIMITED, Duration, Unknown, known
 from gpulint.sites.model import Partition
 from gpulint.slurm.job import Job

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
+from gpulint.base.tuples import NamedTuple
 from gpulint.findings import Finding, Location, Report
 from gpulint.report import BOLD, Style, visible
 from gpulint.report.summary import summary_lines

@@ -11,30 +11,6 @@ from gpulint.facts.things import Thing, fact
 T = TypeVar("T")
 
 
-def matches(name: str, patterns: Iterable[str]) -> bool:
-    """Whether a name fits one of these shell patterns."""
-    return any(_fits(name, pattern) for pattern in patterns)
-
-
-def literal_parts(pattern: str) -> list[str]:
-    """Texts that every name that fits the pattern holds."""
-    return pattern.partition("[")[0].replace("?", "*").split("*")
-
-
-def _fits(name: str, pattern: str) -> bool:
-    """fnmatch compiles each pattern, which is slow, so it gets only those that plain searches cannot settle."""
-    if name == pattern:
-        return True
-    parts = literal_parts(pattern)
-    if parts == [pattern] or not name.startswith(parts[0]) or not all(part in name for part in parts):
-        return False
-    if len(parts) == 2 and "*".join(parts) == pattern:
-        return name.removeprefix(parts[0]).endswith(parts[1])
-    from fnmatch import fnmatchcase
-
-    return fnmatchcase(name, pattern)
-
-
 class Entry(Thing):
     """A mapping of a site file."""
 

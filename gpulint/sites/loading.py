@@ -8,11 +8,12 @@ from typing import Any
 
 from gpulint.base import limits
 from gpulint.base.spelling import did_you_mean
+from gpulint.data import cache
 from gpulint.data.tables import converted
 from gpulint.errors import GpulintError
 from gpulint.sites import BUILT_IN_FOLDER
 from gpulint.sites.model import Site
-from gpulint.text.source import Source
+from gpulint.text.source import Source, read_bytes
 from gpulint.workspace.workspace import Workspace
 
 _NOT_INHERITED = ("recognise",)
@@ -47,6 +48,14 @@ def _built_in_path(name: str) -> str:
     return os.path.join(BUILT_IN_FOLDER, f"{name}.yaml")
 
 
+def _is_built_in(path: str) -> bool:
+    return _name_of(path) in built_in_names() and path == _built_in_path(_name_of(path))
+
+
+def _name_of(path: str) -> str:
+    return os.path.splitext(os.path.basename(path))[0]
+
+
 def _locate(reference: str, folder: str, workspace: Workspace) -> str:
     if reference in built_in_names():
         return _built_in_path(reference)
@@ -59,7 +68,12 @@ def _locate(reference: str, folder: str, workspace: Workspace) -> str:
 
 
 def _read(path: str, workspace: Workspace) -> dict[str, Any]:
-    data: dict[str, Any] = converted("site", path, workspace.read_bytes(path, limits.YAML_BYTES), _convert)
+    data: dict[str, Any]
+    if _is_built_in(path):
+        name = f"site-{_name_of(path)}"
+        data = cache.shipped(name, lambda: [path], lambda: _convert(Source.decode(path, read_bytes(path))))
+    else:
+        data = converted("site", path, workspace.read_bytes(path, limits.YAML_BYTES), _convert)
     return data
 
 
@@ -75,7 +89,7 @@ def _convert(source: Source) -> dict[str, Any]:
 
 def _load(path: str, descendants: tuple[str, ...], workspace: Workspace) -> Site:
     """`descendants` are the real paths of the files that extend this one."""
-    own = {"name": os.path.splitext(os.path.basename(path))[0], **_read(path, workspace)}
+    own = {"name": _name_of(path), **_read(path, workspace)}
     for key in _PATHS:
         if key in own:
             own[key] = [os.path.join(os.path.dirname(path), name) for name in own[key]]
@@ -85,7 +99,7 @@ def _load(path: str, descendants: tuple[str, ...], workspace: Workspace) -> Site
         site.data = _extended(parent.data, own)
         site.lineage += parent.lineage
         site.warnings += parent.warnings
-    if os.path.dirname(path) != BUILT_IN_FOLDER:  # the tests check the built-in sites, so that no run pays for it
+    if not _is_built_in(path):  # the tests check the built-in sites, so that no run pays for it
         site.warnings += _check(path, own, site.data, workspace)
     return site
 

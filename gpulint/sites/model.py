@@ -7,7 +7,8 @@ from typing import Any
 from gpulint.base.lazy import lazy
 from gpulint.base.values import Maybe, Version
 from gpulint.facts.things import fact
-from gpulint.sites.entries import Account, Limited, Qos, matches
+from gpulint.sites import matches
+from gpulint.sites.entries import Account, Limited, Qos
 from gpulint.sites.gpus import Gpu, gpu_named, model_named_in
 from gpulint.sites.partitions import Nodes, Partition
 

@@ -5,15 +5,14 @@ from __future__ import annotations
 import functools
 import os
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
-from gpulint.base import limits
+from gpulint.base.tuples import NamedTuple
 from gpulint.data import cache
-from gpulint.sites import BUILT_IN_FOLDER
-from gpulint.sites.entries import literal_parts, matches
-from gpulint.sites.model import Site
-from gpulint.sites.typos import typo_of
-from gpulint.text.source import read_bytes
+from gpulint.sites import BUILT_IN_FOLDER, literal_parts, loading, matches, typos
+
+if TYPE_CHECKING:
+    from gpulint.sites.model import Site
 
 Names = Mapping[str, Sequence[str]]  # by kind: `accounts`, `partitions` and so on
 
@@ -38,12 +37,12 @@ def recognise(names: Names) -> Recognised | None:
         for marks in all_marks():
             name = _first_match(used, marks.own.get(kind, ()))
             if name:
-                return Recognised(_site(marks.site_name), name)
+                return Recognised(loading.built_in(marks.site_name), name)
     for find_evidence in (_names_together, _typo_with_hint):
         for marks in all_marks():
             evidence = find_evidence(names, marks)
             if evidence:
-                return Recognised(_site(marks.site_name), " with ".join(evidence))
+                return Recognised(loading.built_in(marks.site_name), " with ".join(evidence))
     return None
 
 
@@ -68,7 +67,7 @@ def likely_site(text: str) -> Site | None:
     """A built-in site whose names seem to be somewhere in the text."""
     for site_name, pieces in _literal_pieces():
         if all(piece in text for piece in pieces):
-            return _site(site_name)
+            return loading.built_in(site_name)
     return None
 
 
@@ -92,31 +91,25 @@ def _typo_with_hint(names: Names, marks: _Marks) -> list[str]:
         return []
     for kind, own_names in marks.own.items():
         for name in names.get(kind, ()):
-            if name != hint and typo_of(name, own_names):
+            if name != hint and typos.typo_of(name, own_names):
                 return [name, hint]
     return []
-
-
-def _site(name: str) -> Site:
-    from gpulint.sites.loading import built_in
-
-    return built_in(name)
 
 
 @functools.cache
 def all_marks() -> list[_Marks]:
     """They are one entry of the cache, so that a job of no site loads none."""
-    paths = [os.path.join(BUILT_IN_FOLDER, name) for name in sorted(os.listdir(BUILT_IN_FOLDER))]
-    content = cache.joined(os.path.basename(path).encode() + read_bytes(path, limits.YAML_BYTES) for path in paths)
-    return [_Marks(*fields) for fields in cache.remembered("marks", content, _read_marks)]
+    return [_Marks(*fields) for fields in cache.shipped("marks-of-sites", _built_in_paths, _read_marks)]
+
+
+def _built_in_paths() -> list[str]:
+    return [os.path.join(BUILT_IN_FOLDER, name) for name in sorted(os.listdir(BUILT_IN_FOLDER))]
 
 
 def _read_marks() -> list[_Marks]:
-    from gpulint.sites.loading import built_in_names
-
     found = []
-    for site_name in built_in_names():
-        own: dict[str, Any] = dict(_site(site_name).data.get("recognise", {}))
+    for site_name in loading.built_in_names():
+        own: dict[str, Any] = dict(loading.built_in(site_name).data.get("recognise", {}))
         together, hints = own.pop("together", []), own.pop("hints", {})
         found.append(_Marks(site_name, own, together, hints))
     return found

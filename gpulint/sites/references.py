@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
 from gpulint.base.spelling import did_you_mean
+from gpulint.base.tuples import NamedTuple
 from gpulint.data.tables import table
 from gpulint.workspace.workspace import Workspace
 

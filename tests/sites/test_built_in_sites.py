@@ -4,7 +4,7 @@ from fnmatch import fnmatchcase
 
 import pytest
 
-from gpulint.sites.entries import matches
+from gpulint.sites import matches
 from gpulint.sites.loading import built_in, built_in_names
 from gpulint.sites.recognition import likely_site, recognise, seems_foreign
 from gpulint.sites.typos import typo_of

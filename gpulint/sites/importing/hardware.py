@@ -5,8 +5,8 @@ from __future__ import annotations
 import json
 import re
 from collections import Counter, defaultdict
-from typing import NamedTuple
 
+from gpulint.base.tuples import NamedTuple
 from gpulint.base.values import UNLIMITED
 from gpulint.sites import node_lists
 from gpulint.sites.format import ARCHITECTURES, gres_count

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import math
 import re
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
+from gpulint.base.tuples import NamedTuple
 from gpulint.base.values import UNLIMITED, Duration, Memory, parse_duration, parse_integer
 from gpulint.sites.importing.slurm_output import Row
 

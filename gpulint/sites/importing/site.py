@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import datetime
 import re
-from typing import NamedTuple
 
+from gpulint.base.tuples import NamedTuple
 from gpulint.sites.importing import agreement, hardware
 from gpulint.sites.importing.accounting import Accounting
 from gpulint.sites.importing.limits import Entry, number, stated, the_only

@@ -5,8 +5,8 @@ from __future__ import annotations
 import os.path
 import re
 import subprocess
-from typing import NamedTuple
 
+from gpulint.base.tuples import NamedTuple
 from gpulint.errors import GpulintError
 from gpulint.workspace.workspace import Workspace
 
