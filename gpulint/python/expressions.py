@@ -9,12 +9,11 @@ A value is None if it is unknown. Otherwise it is a list that starts with its ki
 
 from __future__ import annotations
 
-import ast
-import warnings
 from typing import Any
 
 import libcst as cst
 
+from gpulint.python.builtin_parser import literal_value
 from gpulint.python.names import SPAWN, Names, dotted, method_name
 from gpulint.python.reachability import WITH_GPU
 
@@ -206,12 +205,8 @@ def _default(keywords: dict[str, Value], call: cst.Call) -> Value:
 def _literal(code: str) -> Value:
     if len(code) >= _LONGEST_LITERAL:
         return None
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            value = ast.literal_eval(code)
-    except (SyntaxError, ValueError):
-        return None
-    if value is None or isinstance(value, str) or (isinstance(value, int) and abs(value) < 2**63):
+    value = literal_value(code)
+    if code == "None" or isinstance(value, str) or (isinstance(value, int) and abs(value) < 2**63):
         return ["constant", value]
     return None
 

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import ast
 import re
-import warnings
 from collections import defaultdict
 from collections.abc import Iterator
 
 from gpulint.base.lazy import lazy
 from gpulint.base.lazy_regex import regex
+from gpulint.python.builtin_parser import syntax_tree
 
 _MOST_EXPRESSIONS = 500
 _LONGEST_EXPRESSION = 5000
@@ -41,12 +40,7 @@ def opening_imports(text: str) -> Iterator[tuple[str, int]]:
 
 def starts_statement(text: str, offset: int) -> bool:
     """True only if this line's start is certainly outside any string or bracket."""
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            ast.parse(text[:offset])
-    except (SyntaxError, RecursionError, MemoryError, ValueError):
-        return False
-    return True
+    return syntax_tree(text[:offset]) is not None
 
 
 def text_behind(text: str, uses: str) -> str:

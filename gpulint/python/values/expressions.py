@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import ast
 import re
-import warnings
 from collections.abc import Callable
 from typing import Any
 
 import libcst as cst
 
+from gpulint.python.builtin_parser import literal_value
 from gpulint.python.values import access, branches, calls, loops, methods, operators, strings
 from gpulint.python.values.machine import Machine, NeverReturnsError
 from gpulint.python.values.memory import merged
@@ -35,11 +34,7 @@ def operator_of(node: Any, machine: Machine) -> str:
 
 
 def _decoded(literal: str, span: Span) -> Value:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            data = ast.literal_eval(literal)
-    except (SyntaxError, ValueError):
-        return unknown(span)
+    data = literal_value(literal)
     if isinstance(data, str):
         return _placed(re.sub(f"[{FIRST_SYMBOL}-\U0010ffff]", "\ufffd", data), span)
     return Value(data, span) if isinstance(data, (int, float)) else unknown(span)
