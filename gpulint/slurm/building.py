@@ -6,17 +6,18 @@ from collections.abc import Mapping
 from itertools import zip_longest
 from typing import NamedTuple
 
+from gpulint.facts.problems import Problem
 from gpulint.shell.commands import Command
 from gpulint.sites.model import Site
-from gpulint.slurm.conflicts import find_conflicts, overridden_gpus
-from gpulint.slurm.header.pbs_and_lsf import read_foreign
+from gpulint.slurm import gpu_conflicts
+from gpulint.slurm.conflicts import find_conflicts
+from gpulint.slurm.header import pbs_and_lsf
 from gpulint.slurm.header.reader import Header
 from gpulint.slurm.job import Body, Job
 from gpulint.slurm.merging import merge, read_variables
 from gpulint.slurm.options.getopt import Arguments
 from gpulint.slurm.options.table import OptionTable, Releases, option_table
-from gpulint.slurm.request import Options
-from gpulint.slurm.step.ignored import problems_with_job
+from gpulint.slurm.request import GPU_OPTIONS, Options
 from gpulint.slurm.steps import Step
 from gpulint.text.source import Origin, Source, Span
 
@@ -89,8 +90,9 @@ def _batch_layers(cluster: Cluster, batch: Batch) -> list[list[Arguments]]:
     exported = batch.command.variable if batch.command else None
     variables = read_variables(table, exported, cluster.environment)
     common = [variables]
-    if batch.origin and "ignore-pbs" not in _names_in([*written, variables, *batch.given]):
-        common.insert(0, read_foreign(batch.origin, table))
+    is_foreign = batch.origin and ("#PBS" in batch.origin.text or "#BSUB" in batch.origin.text)
+    if batch.origin and is_foreign and "ignore-pbs" not in _names_in([*written, variables, *batch.given]):
+        common.insert(0, pbs_and_lsf.read_foreign(batch.origin, table))
     components = zip_longest(written, batch.given)
     return [list(filter(None, (directives, *common, given))) for directives, given in components]
 
@@ -138,6 +140,8 @@ def step_of(job: Job, cluster: Cluster, command: Command, given: list[Arguments]
         step.add_problems(problem for _, problem in component.problems)
     step.add_problems(find_conflicts(step))
     if not step.problems and len(given) == 1:
+        from gpulint.slurm.step.ignored import problems_with_job
+
         for problem in problems_with_job(step):
             problem.owner = job  # a finding on the job's size may name the deeper cause
             step.problems.append(problem)
@@ -168,7 +172,15 @@ def _components(cluster: Cluster, asking: _Asking, layers: list[list[Arguments]]
             name = asking.command.words[0]
             job.new_option = name.slice(len(name.text)).place
         job.add_problems(problems)
-        job.add_problems(find_conflicts(job) or overridden_gpus(job))
+        job.add_problems(find_conflicts(job) or _gpu_conflicts(job))
         jobs.append(job)
         previous = job
     return jobs
+
+
+def _gpu_conflicts(job: Job) -> list[Problem]:
+    """Most jobs only say how many GPUs a node must have, which nothing can contradict."""
+    about_gpus = [name for name in (*GPU_OPTIONS, "mem-per-gpu", "cpus-per-gpu") if name in job.options]
+    if about_gpus in ([], ["gres"], ["gpus-per-node"]) and len(job.gpu_requests) <= 1:
+        return []
+    return gpu_conflicts.find_gpu_conflicts(job)

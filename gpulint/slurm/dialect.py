@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Protocol
 
 from gpulint.base.lazy_regex import regex
 from gpulint.findings import Edit, Location
-from gpulint.slurm.header.in_file import enclosing_quotes, file_line
+from gpulint.slurm.header import in_file
 from gpulint.text.source import Place, Source, Span
 
 if TYPE_CHECKING:
@@ -72,7 +72,7 @@ def _quoted(value: str, place: Span) -> str | None:
     """The value as one word, in quotes that do not end a string around the place."""
     if not _NEEDS_QUOTES.search(value):
         return value
-    taken = enclosing_quotes(place)
+    taken = in_file.enclosing_quotes(place)
     for quote in ('"', "'"):
         if quote not in taken and quote not in value:
             return f"{quote}{value}{quote}"
@@ -87,13 +87,15 @@ def _change_value(job: Written, option: str, value: str, source: Source) -> Edit
     start = place.written().start
     if not _NEEDS_QUOTES.search(value) or source.text[start - 1 : start] in ("'", '"'):
         return replace(place, value, source)
-    if enclosing_quotes(place):  # the word's own, where more would stay in the value, or those of a longer string
+    if in_file.enclosing_quotes(
+        place
+    ):  # the word's own, where more would stay in the value, or those of a longer string
         return None
     return replace(place, f'"{value}"', source)
 
 
 def _add_directive(last_line: Span, option: str, value: str, source: Source) -> Edit | None:
-    above = file_line(last_line.origin, last_line.start)
+    above = in_file.file_line(last_line.origin, last_line.start)
     word = _quoted(value, last_line)
     if above is None or word is None:
         return None

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from copy import copy
 from typing import NamedTuple
 
 from gpulint.base.spelling import nearest
@@ -86,7 +85,7 @@ def _inherit(options: Options, inherited: Options) -> None:
     options.is_open = inherited.is_open
     for name, setting in inherited.items():
         if not setting.option.resets:
-            options[name] = copy(setting)
+            options[name] = Setting(**vars(setting))
             options[name].origin = "first component"
             options[name].problem = None
 

@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 from gpulint.base.values import Maybe, known
 from gpulint.facts.things import fact
 from gpulint.sites.model import Site
-from gpulint.slurm.options.constraint import Constraint
 from gpulint.slurm.size import Size
+
+if TYPE_CHECKING:
+    from gpulint.slurm.options.constraint import Constraint
 
 
 class Needs(Size):

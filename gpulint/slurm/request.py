@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from math import prod
 from typing import Annotated, Any
 
 from gpulint.base.lazy import lazy
@@ -51,7 +50,12 @@ class Options(dict[str, Setting]):
 def times(*factors: Maybe[int]) -> Maybe[int]:
     if None in factors:
         return None
-    return first_unknown(*factors) or prod(_numbers(factors))
+    product = 1
+    for factor in factors:
+        if not isinstance(factor, int):
+            return factor
+        product *= factor
+    return product
 
 
 def shared(amount: Maybe[int], parts: Maybe[int]) -> Maybe[int]:

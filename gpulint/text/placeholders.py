@@ -29,11 +29,22 @@ PLACEHOLDER = regex(
     | (?: (?<!\.) \.\.\.++ | … ) (?= \s | $ )
     """
 )
-# Every placeholder holds one of these. Most lines do not, and so never pay for compiling the pattern above.
-_TELLTALE = regex(r"[{<@\[…]|%[(%A-Z]|%[a-z]{3}|_[A-Z]|[xX]{2}|\.\.|#[#A-Z_]|\*[A-Z_]|[A-Z]{4}")
+# Every placeholder holds one of these, or a name in marks. Most lines do not, and so never pay for a pattern.
+_TELLTALES = (
+    "{", "<", "[", "…", "...", "%(", "%%", "XX", "xxx",
+    "YOUR_", "INSERT_", "REPLACE_", "EDIT_", "PLACEHOLDER", "TEMPLATE", "CHANGE", "TODO", "FIXME",
+)  # fmt: skip
+_NAME_IN_MARKS = regex(r"%\w{3,}+%|@\w++@|_[A-Z]\w{0,81}_|#\w++#|\*[A-Z_]")
+
+
+def may_hold(text: str) -> bool:
+    for telltale in _TELLTALES:
+        if telltale in text:
+            return True
+    return max(map(text.count, "%@_#*")) > 1 and _NAME_IN_MARKS.search(text) is not None
 
 
 def find_all(text: str) -> list[re.Match[str]]:
-    if not _TELLTALE.search(text):
+    if not may_hold(text):
         return []
     return list(PLACEHOLDER.finditer(text))

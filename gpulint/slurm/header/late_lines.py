@@ -4,43 +4,22 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from typing import NamedTuple
 
 from gpulint.base.lazy_regex import regex
 from gpulint.facts.problems import Problem
 from gpulint.shell.syntax.grammar import parse
 from gpulint.slurm.header.in_file import file_line
 from gpulint.slurm.header.templates import Branches
+from gpulint.slurm.header.top import SHEBANG, Top
 from gpulint.slurm.options.table import OptionTable
-from gpulint.text.source import Origin, Span, line_end, line_start
+from gpulint.text.source import Span, line_end, line_start
 from gpulint.text.symbolic import is_known, show
 
 _LATE = regex(r"(?m)^[ \t]*+(#SBATCH)(?:[ \t]*-|[ \t]+hetjob).*")
 _CODE_LINE = regex(r"(?m)^[ \t]*+[^#\n]")
-_SHEBANG = regex(r"(?m)^[ \t]*+(?:#![ \t]*|!#?|#)/(?:usr/)?bin/")  # mistyped ones too
 _EXIT = regex(r"(?m)^exit\b")
 _LONGEST_QUOTE = 60
 _MOST_MOVES = 8  # each costs a parse of the script
-
-
-class Top(NamedTuple):
-    """The part of a script that sbatch reads."""
-
-    origin: Origin
-    stop: int  # where the first command is
-    starts: list[int]  # of its directives
-
-    @property
-    def last_line(self) -> int | None:
-        """The line below which another directive would go: the last directive, or else the shebang."""
-        if self.starts:
-            return self.starts[-1]
-        shebang = _SHEBANG.search(self.origin.text, 0, self.stop)
-        if shebang:
-            return shebang.start()
-        if self.origin.text.startswith("#!"):
-            return 0
-        return None
 
 
 def find(top: Top, is_comment: Callable[[int], bool]) -> list[re.Match[str]]:
@@ -82,7 +61,7 @@ def _belongs_to_header(top: Top, block: list[re.Match[str]], late: list[re.Match
     start = block[0].start()
     if any(match.start() != match.start(1) for match in block):  # sbatch would pass over it up there too
         return False
-    if _SHEBANG.search(text, top.stop, block[-1].start()) or _EXIT.search(text, top.stop, start):  # another script's
+    if SHEBANG.search(text, top.stop, block[-1].start()) or _EXIT.search(text, top.stop, start):  # another script's
         return False
     branches = Branches(text)
     if branches.hold(start) or branches.hold(block[-1].start()) or branches.hold(top.last_line or 0):

@@ -30,8 +30,6 @@ class _Translation(NamedTuple):
 
 def read_foreign(origin: Origin, table: OptionTable) -> Arguments:
     """The options of the first scheduler that has lines in the script: sbatch reads only one's."""
-    if "#PBS" not in origin.text and "#BSUB" not in origin.text:
-        return no_arguments()
     for prefix, scheduler in data_table("slurm-foreign").items():
         words = list(_words(origin, prefix, table))
         if words:

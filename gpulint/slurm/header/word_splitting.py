@@ -5,17 +5,31 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
+from gpulint.base.lazy import Record
 from gpulint.base.lazy_regex import regex
 from gpulint.facts.problems import Problem
 from gpulint.slurm.options.arguments import Arguments, LineProblem
 from gpulint.slurm.options.getopt import read_arguments
+from gpulint.slurm.options.setting import Setting
 from gpulint.slurm.options.table import OptionTable, Releases
+from gpulint.text.source import Span
 from gpulint.text.symbolic import Text, show
 
 _SPACE = " \t\r\f\v"
 _WORD = regex(f"[^{_SPACE}]+")
-_SPECIAL = regex(r"""["'\\]""")
 _CODE = regex(r"""(?:[^#"'\\]++|\\.?|"(?:[^"\\]++|\\.?)*+"?|'(?:[^'\\]++|\\.?)*+'?)*+""")
+
+
+class Directive(Record):
+    span: Span  # the whole line
+    words: list[Text]
+    settings: list[Setting]
+    faults: list[Problem]  # what getopt makes of it
+    is_spoilt: bool  # it has a deeper fault
+
+    @property
+    def text(self) -> str:
+        return "".join([word.text for word in self.words])
 
 
 class SplitLine(NamedTuple):
@@ -32,14 +46,21 @@ def body_start(text: str, start: int) -> int:
 
 def comment_start(line: str) -> int:
     """An unquoted # cuts the line, even in the middle of a word."""
+    before = line.partition("#")[0]
+    if not _has_quoting(before):
+        return len(before)
     code = _CODE.match(line)
     assert code is not None  # the pattern matches empty text too
     return code.end()
 
 
+def _has_quoting(code: str) -> bool:
+    return '"' in code or "'" in code or "\\" in code
+
+
 def split(line: Text, releases: Releases) -> SplitLine:
     code = line.text[: comment_start(line.text)]
-    if not _SPECIAL.search(code):
+    if not _has_quoting(code):
         return _cut_at_separator([line.slice(*match.span()) for match in _WORD.finditer(code)], code)
     splitter = _Splitter(line, keeps_escaped_spaces=not releases.all_until("23.11"))
     splitter.read(code)

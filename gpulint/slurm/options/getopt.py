@@ -77,7 +77,7 @@ class _Reader(Cursor):
         if self._is_cut_off(word):
             mistakes.stray(self, word)
             self.give_up()
-        elif word.text.startswith(tuple(mistakes.LOOKALIKE_DASHES)):
+        elif not word.text.isascii() and word.text.startswith(tuple(mistakes.LOOKALIKE_DASHES)):
             mistakes.lookalike_dash(self, word)
         elif word.text == "=" and self.result.settings:
             self.give_up()

@@ -93,7 +93,9 @@ def _parse_item(item: str, *, takes_equals: bool) -> Maybe[Gres]:
 
 
 def _is_valid_name(name: str) -> bool:
-    if name != "gpu" and name.lower() in ("gpu", "gpus", "gres"):
+    if name == "gpu":
+        return True
+    if name.lower() in ("gpu", "gpus", "gres"):
         return False
     return name.isdigit() or _NAME.fullmatch(name) is not None
 

@@ -9,8 +9,7 @@ from gpulint.base.lazy_regex import regex
 from gpulint.base.values import Maybe, Unknown, parse_duration, parse_memory
 from gpulint.facts.problems import Problem
 from gpulint.facts.things import Thing, fact
-from gpulint.slurm.options import value_types
-from gpulint.slurm.options.blanks import blank_in
+from gpulint.slurm.options import blanks, value_types
 from gpulint.slurm.options.table import Option, OptionTable
 from gpulint.text import placeholders
 from gpulint.text.source import Span, line_end
@@ -92,14 +91,13 @@ def make_setting(table: OptionTable, option: Option, word: Text, text: Text | No
     setting = Setting(name=option.name, origin=origin, option=option, word=word, text=text, parsed=True)
     if text is None:
         return setting
+    if is_known(text.text) or _can_be_read_in_part(option, text):
+        setting.parsed = value_types.parse(option.type, text.text, table.releases)
+    else:
+        setting.parsed = settled(text.text)
     if blank := _placeholder_in(setting, table):
         setting.set_placeholder(blank)
-        return setting
-    if not is_known(text.text) and not _can_be_read_in_part(option, text):
-        setting.parsed = settled(text.text)
-        return setting
-    setting.parsed = value_types.parse(option.type, text.text, table.releases)
-    if setting.parsed is None:
+    elif setting.parsed is None:
         _refuse(setting)
     return setting
 
@@ -110,7 +108,19 @@ def _placeholder_in(setting: Setting, table: OptionTable) -> re.Match[str] | Non
     if setting.origin == "command line":  # a header's marks are found before its words are split
         for marked in placeholders.find_all(setting.written):
             return marked
-    return blank_in(setting.option, setting.written, table.releases)
+    if not _may_be_blank(setting):
+        return None
+    return blanks.blank_in(setting.option, setting.written, table.releases)
+
+
+def _may_be_blank(setting: Setting) -> bool:
+    """Of the values that Slurm takes, only a name in marks or a count of GPUs in letters can be a blank."""
+    text = setting.written
+    if setting.parsed is None or isinstance(setting.parsed, Unknown):
+        return True
+    if setting.option.type in ("name", "names"):
+        return not text[:1].isalnum() or text.lower().startswith("your")
+    return setting.option.type in ("gres", "gpus") and not text[-1:].isdigit()
 
 
 def _can_be_read_in_part(option: Option, text: Text) -> bool:

@@ -6,6 +6,7 @@ import functools
 import re
 from typing import Any, NamedTuple
 
+from gpulint.base.lazy import lazy
 from gpulint.data.tables import table
 
 
@@ -57,10 +58,18 @@ class OptionTable:
         self.short: dict[str, Option] = {}
         for row in filter(releases.overlap, self.rows):
             self._add(row)
-        self.variables = {option.variable: option for option in self.long.values() if option.variable}
-        self.mistaken: dict[str, str] = {}
-        for meant, names in data["mistaken"].items():
-            self.mistaken.update(dict.fromkeys(names, meant))
+
+    @lazy
+    def variables(self) -> dict[str, Option]:
+        return {option.variable: option for option in self.long.values() if option.variable}
+
+    @lazy
+    def mistaken(self) -> dict[str, str]:
+        """For each name that people write by mistake, the option that they mean."""
+        options: dict[str, str] = {}
+        for meant, names in table("slurm-options")["mistaken"].items():
+            options.update(dict.fromkeys(names, meant))
+        return options
 
     def _add(self, row: dict[str, Any]) -> None:
         option = Option(

@@ -76,9 +76,9 @@ def unknown_mail_events(text: str) -> list[str]:
 
 def _time(text: str, releases: Releases) -> Duration | None:
     # Slurm reads a leading dash as a negative number of days, and that wraps round to a huge limit.
-    if re.fullmatch("-[0-9]+", text):
+    if text.startswith("-") and re.fullmatch("-[0-9]+", text):
         return UNLIMITED
-    if re.fullmatch("[0-9]+-", text):
+    if text.endswith("-") and re.fullmatch("[0-9]+-", text):
         return parse_duration(text + "0")
     return parse_duration(text)
 
@@ -91,7 +91,9 @@ def _count(text: str, releases: Releases) -> int | None:
 
 
 def _nodes(text: str, releases: Releases) -> NodeRange | None:
-    if _NODE_SIZES.fullmatch(text) and re.search("[,:]", text):
+    if count := _count(text, releases):
+        return NodeRange(count, count)
+    if ("," in text or ":" in text) and _NODE_SIZES.fullmatch(text):
         return _node_sizes(text, releases)
     match = _NODE_RANGE.fullmatch(text)
     if not match or not text:

@@ -3,40 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Annotated
 
-from gpulint.base.values import Duration, Maybe, Memory, Unknown, first_unknown, known
-from gpulint.facts.things import Thing
+from gpulint.base.values import Maybe, Memory, Unknown, first_unknown, known
 from gpulint.sites.model import Partition, Site, matches
 from gpulint.sites.partitions import Nodes
 from gpulint.slurm.placement.candidates import Candidate, Matcher, exceeds
-from gpulint.slurm.placement.destination import Destination
+from gpulint.slurm.placement.destination import Destination, Offer
 from gpulint.slurm.request import times
 
 _Amount = Callable[[Nodes], int | Unknown]
-
-
-class Offer(Thing):
-    """What one partition has for a job. An amount is not set if an earlier need already rules out every node."""
-
-    partition: Annotated[Partition, "The partition."]
-    can_run: Annotated[bool, "Nothing known stops the job from running there."] = True
-    max_time: Annotated[Maybe[Duration], "The partition's time limit, if it binds the job."] = None
-    has_gpus: Annotated[Maybe[bool], "The partition has GPUs."] = None
-    gpu_types: Annotated[Maybe[list[str]], "The GRES types of its GPUs."] = None
-    lacking_gpu_types: Annotated[list[str] | None, "The GRES types that the job names and its nodes lack."] = None
-    matching_nodes: Annotated[Maybe[int], "Nodes left by the GPU type, --constraint, --nodelist and --exclude."] = None
-    gpus_per_node: Annotated[Maybe[int], "The most GPUs on one of those."] = None
-    cpus_per_node: Annotated[Maybe[int], "The most CPUs on one of those with enough GPUs."] = None
-    memory_per_node: Annotated[Maybe[Memory], "The most memory on one of those with enough CPUs."] = None
-    memory_needed: Annotated[Maybe[Memory], "The job's memory on one node, by its options or the defaults."] = None
-    memory_per_gpu: Annotated[Maybe[Memory], "The largest share of a node's memory that goes with one GPU."] = None
-    fits_hardware: Annotated[bool, "Some node has the sockets, cores, threads and disk that the job asks for."] = True
-    lacking_gres: Annotated[str | None, "A kind of GRES, other than GPUs, of which no node has enough."] = None
-    nodes: Annotated[Maybe[int], "How many nodes fit the job."] = None
-    gpus: Annotated[Maybe[int], "Their GPUs in all."] = None
-    cpus: Annotated[Maybe[int], "Their CPUs in all."] = None
-    candidates: list[Candidate]
 
 
 def deciding_offers(job: Destination, site: Site, partitions: list[Partition]) -> list[Offer]:

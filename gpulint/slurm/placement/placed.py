@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from gpulint.base.values import Maybe, Unknown, first_unknown, known
 from gpulint.facts.things import fact
 from gpulint.sites.entries import Requirement
 from gpulint.sites.gpus import gpu_named
-from gpulint.sites.model import Gpu, Limited, Partition, Qos, Site
-from gpulint.slurm.placement.candidates import Candidate, Matcher
-from gpulint.slurm.placement.destination import Destination
-from gpulint.slurm.placement.offers import Offer, deciding_offers
+from gpulint.sites.model import Gpu, Limited, Partition, Qos
+from gpulint.slurm.placement.destination import Destination, Offer
+
+if TYPE_CHECKING:
+    from gpulint.slurm.placement.candidates import Candidate, Matcher
 
 _NO_SITE = Unknown("no site is chosen")
 _SIZE_CAPS = ("max-gpus", "max-cpus", "max-nodes")
@@ -27,11 +28,14 @@ class Placed(Destination):
             return []
         if not isinstance(self.partitions, list):
             return self.partitions
-        if self.site.data.get("other-gpu-types"):
-            for name in known(self.gpu_types) or ():
-                if not self.site.lists_gpu_type(name):
-                    return self._offers_for_unlisted_type(self.site, self.partitions)
-        return deciding_offers(self, self.site, self.partitions)
+        from gpulint.slurm.placement.offers import deciding_offers
+
+        partitions = self.partitions
+        types = known(self.gpu_types) or ()
+        if self.site.data.get("other-gpu-types") and not all(map(self.site.lists_gpu_type, types)):
+            # The partitions' limits still hold, but nothing is known of the nodes that have such GPUs.
+            partitions = [partition.without_nodes() for partition in partitions]
+        return deciding_offers(self, self.site, partitions)
 
     @fact
     def reachable_gpus(self) -> Maybe[list[Gpu]]:
@@ -40,6 +44,8 @@ class Placed(Destination):
             return []
         if self.site is None:  # a GRES type tells the model on any cluster
             return [gpu_named(name) for name in known(self.gpu_types) or ()]
+        from gpulint.slurm.placement.candidates import Matcher
+
         matcher = Matcher(self, self.site)
         candidates = self._gpu_candidates(matcher)
         if isinstance(candidates, Unknown):
@@ -102,11 +108,6 @@ class Placed(Destination):
         """Its nodes can reach the internet."""
         has_internet: Maybe[bool] = self._common_to_its_nodes("internet")
         return has_internet
-
-    def _offers_for_unlisted_type(self, site: Site, partitions: list[Partition]) -> list[Offer]:
-        """The partitions' limits still hold, but nothing is known of the nodes that have such GPUs."""
-        bare = [partition.without_nodes() for partition in partitions]
-        return deciding_offers(self, site, bare)
 
     def _gpu_candidates(self, matcher: Matcher) -> list[Candidate] | Unknown:
         choices = [self.offers, self.gpu_types, self.get("constraint"), self.nodelist, self.exclude]
