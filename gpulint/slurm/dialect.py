@@ -87,10 +87,8 @@ def _change_value(job: Written, option: str, value: str, source: Source) -> Edit
     start = place.written().start
     if not _NEEDS_QUOTES.search(value) or source.text[start - 1 : start] in ("'", '"'):
         return replace(place, value, source)
-    if in_file.enclosing_quotes(
-        place
-    ):  # the word's own, where more would stay in the value, or those of a longer string
-        return None
+    if in_file.enclosing_quotes(place):
+        return None  # the word's own quotes, which more would stay inside, or those of a longer string
     return replace(place, f'"{value}"', source)
 
 
