@@ -15,8 +15,8 @@ import tempfile
 import time
 from pathlib import Path
 
-from run import GPULINT, race
-from scripts import job
+from run import GPULINT, in_python_starts
+from scripts import ORDINARY_JOB, job
 
 EDITS = 1000
 WARM_UP = 100
@@ -26,13 +26,9 @@ def submission(scratch):
     """The real sbatch is stood in for by `true`, so the time is what gpulint adds."""
     (scratch / "bin").mkdir()
     (scratch / "bin" / "sbatch").symlink_to("/bin/true")
-    (scratch / "job.sh").write_text(job(1))
+    (scratch / "job.sh").write_text(ORDINARY_JOB)
     os.environ["PATH"] = f"{scratch / 'bin'}{os.pathsep}{os.environ['PATH']}"
-    commands = {
-        "python -c pass": (sys.executable, "-c", "pass"),
-        "gpulint sbatch": (GPULINT, "sbatch", scratch / "job.sh"),
-    }
-    race(commands, rounds=31)
+    in_python_starts({"gpulint sbatch": (GPULINT, "sbatch", scratch / "job.sh")})
 
 
 class Editor:

@@ -1,13 +1,12 @@
-"""Times gpulint beside ShellCheck, and measures its start-up, growth and memory.
+"""Times gpulint beside ShellCheck, and beside a bare start of Python.
 
-    python benchmarks/run.py [FOLDER]
+    python benchmarks/run.py [LIST]
 
-With a folder, the comparison uses the job scripts in it; otherwise 1,000 generated ones. It runs the gpulint that is
-installed beside this Python.
+LIST is a file with the path of a job script on each line; without one, 1,000 scripts are generated. It runs the gpulint
+that is installed beside this Python.
 """
 
 import os
-import re
 import shutil
 import statistics
 import subprocess
@@ -15,77 +14,103 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from typing import NamedTuple
 
-from scripts import job, oci_script
+from scripts import ORDINARY_JOB, job
 
 GPULINT = str(Path(sys.executable).with_name("gpulint"))
+PYTHON_START = {"python -c pass": (sys.executable, "-c", "pass")}
+TRAINER = "from torch.utils.data import DataLoader\nDataLoader([], num_workers={workers})\n"
+
+
+class Cost(NamedTuple):
+    seconds: float  # by the clock
+    cpu_seconds: float  # of all its processes
 
 
 def measure(*command):
-    """Seconds by the clock, and the peak megabytes of the largest process."""
     start = time.perf_counter()
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
     if command[0] == GPULINT and os.waitstatus_to_exitcode(status) > 1:
         sys.exit(f"gpulint failed on {command[-1]}, so its time would mean nothing")
-    return time.perf_counter() - start, usage.ru_maxrss / 1024
-
-
-def write(folder, scripts):
-    folder.mkdir()
-    for number, text in enumerate(scripts):
-        (folder / f"job{number}.sh").write_text(text)
-    return folder
-
-
-def compare(folder):
-    files = [path for path in sorted(folder.rglob("*")) if path.is_file() and ".git" not in path.parts]
-    scripts = [path for path in files if re.match(rb"(?s)#![^\n]*sh\b.*\n#SBATCH", path.read_bytes()[:8192])]
-    commands = {"gpulint --no-cache": (GPULINT, "--no-cache", *scripts), "ShellCheck": ("shellcheck", *scripts)}
-    if not shutil.which("shellcheck"):
-        print("ShellCheck is not installed, so there is no comparison")
-        del commands["ShellCheck"]
-    print(f"{len(scripts)} scripts")
-    race(commands, rounds=3)
+    return Cost(time.perf_counter() - start, usage.ru_utime + usage.ru_stime)
 
 
 def race(commands, rounds):
-    """Prints each command's median time. They take turns, so that a busy spell slows them all."""
-    times = [{name: measure(*command)[0] for name, command in commands.items()} for _ in range(rounds)]
-    medians = {name: statistics.median(each[name] for each in times) for name in commands}
-    first = next(iter(medians))
-    for name, seconds in medians.items():
-        print(f"{name}: {seconds:.3f} s, {seconds / medians[first]:.1f} times {first}")
+    """Each command's median cost. They take turns, so that a busy spell slows them all."""
+    costs = {name: [] for name in commands}
+    for _ in range(rounds):
+        for name, command in commands.items():
+            costs[name].append(measure(*command))
+    return {name: Cost(*map(statistics.median, zip(*each, strict=True))) for name, each in costs.items()}
 
 
-def start_up(scratch):
-    files = {"job.sh": job(1), "launch.sh": job(1) + "python fit.py\n", "notes.txt": "no job here\n"}
-    for name, text in (
-        files | {"fit.py": "from torch.utils.data import DataLoader\nDataLoader([], num_workers=16)\n"}
-    ).items():
-        (scratch / name).write_text(text)
-    commands = {"python -c pass": (sys.executable, "-c", "pass")} | {name: (GPULINT, scratch / name) for name in files}
-    race(commands, rounds=31)
+def in_python_starts(commands):
+    costs = race(PYTHON_START | commands, rounds=101)
+    start = costs["python -c pass"].seconds
+    for name, cost in costs.items():
+        print(f"{name}: {cost.seconds * 1000:.0f} ms, {cost.seconds / start:.1f} Python starts")
 
 
-def growth(scratch):
-    sizes = {
-        "lines": [write(scratch / f"lines{count}", [job(1, count)]) for count in (2_000, 20_000)],
-        "files": [write(scratch / f"files{count}", map(job, range(count))) for count in (1_000, 10_000)],
+def beside_shellcheck(in_place, alone):
+    """In its place, gpulint also reads what a script runs and what submits it. ShellCheck reads the script alone."""
+    commands = {
+        "ShellCheck": ("shellcheck", *in_place),
+        "alone, --no-cache": (GPULINT, "--no-cache", *alone),
+        "in place, --no-cache": (GPULINT, "--no-cache", *in_place),
+        "alone, second run": (GPULINT, *alone),
+        "in place, second run": (GPULINT, *in_place),
     }
-    for name, folders in sizes.items():
-        (small, _), (large, memory) = (measure(GPULINT, folder) for folder in folders)
-        print(
-            f"ten times the {name}: {small:.1f} s to {large:.1f} s, {large / small:.1f} times as long, {memory:.0f} MB"
-        )
-    seconds, memory = measure(GPULINT, write(scratch / "oci", [oci_script()]))
-    print(f"50,000-line OCI script: {seconds:.1f} s, {memory:.0f} MB")
+    for scripts in (alone, in_place):
+        measure(GPULINT, *scripts)  # fills the cache
+    costs = race(commands, rounds=3)
+    print(f"{len(in_place)} scripts")
+    for name, cost in costs.items():
+        ratio = costs["ShellCheck"].seconds / cost.seconds
+        print(f"{name}: {cost.seconds:.2f} s ({cost.cpu_seconds:.2f} s of CPU), {ratio:.1f} times as fast")
+
+
+def each_in_its_own_folder(scripts, folder):
+    copies = []
+    for number, script in enumerate(scripts):
+        (folder / str(number)).mkdir(parents=True)
+        copies.append(shutil.copy2(script, folder / str(number)))
+    return copies
+
+
+def generated_scripts(folder):
+    folder.mkdir()
+    scripts = [folder / f"job{number}.sh" for number in range(1000)]
+    for number, script in enumerate(scripts):
+        script.write_text(job(number))
+    return scripts
+
+
+def start_up(folder):
+    files = {
+        "ordinary.sh": ORDINARY_JOB,
+        "train.py": TRAINER.format(workers=8),
+        "with-a-site.sh": job(1),
+        "with-a-finding.sh": ORDINARY_JOB.replace("32G", "32"),
+        "with-a-finding-in-python.sh": ORDINARY_JOB.replace("train.py", "greedy.py"),
+        "greedy.py": TRAINER.format(workers=32),
+    }
+    folder.mkdir()
+    for name, text in files.items():
+        (folder / name).write_text(text)
+    in_python_starts({name: (GPULINT, "--no-cache", folder / name) for name in files if name.endswith(".sh")})
 
 
 if __name__ == "__main__":
+    if not shutil.which("shellcheck"):
+        sys.exit("ShellCheck is not installed, so there is nothing to compare with")
     with tempfile.TemporaryDirectory() as temporary:
         scratch = Path(temporary)
         os.environ["GPULINT_CACHE_DIR"] = str(scratch / "cache")
-        compare(Path(sys.argv[1]) if sys.argv[1:] else write(scratch / "jobs", map(job, range(1000))))
-        start_up(scratch)
-        growth(scratch)
+        start_up(scratch / "one")
+        if sys.argv[1:]:
+            listed = Path(sys.argv[1]).read_text().splitlines()
+        else:
+            listed = generated_scripts(scratch / "generated")
+        beside_shellcheck(listed, each_in_its_own_folder(listed, scratch / "alone"))
