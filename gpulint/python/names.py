@@ -33,6 +33,14 @@ def dotted(node: cst.CSTNode) -> str:
     return f"{owner}.{node.attr.value}"
 
 
+def imported_module(node: cst.ImportFrom) -> str:
+    """A relative one starts with its dots."""
+    dots = "." * len(node.relative)
+    if node.module is None:
+        return dots
+    return dots + dotted(node.module)
+
+
 def method_name(call: cst.Call) -> str:
     if isinstance(call.func, cst.Attribute):
         return call.func.attr.value

@@ -10,7 +10,7 @@ from typing import Any
 import libcst as cst
 
 from gpulint.base.tuples import NamedTuple
-from gpulint.python.names import TOP_LEVEL, Located, Names, dotted
+from gpulint.python.names import TOP_LEVEL, Located, Names, dotted, imported_module
 from gpulint.python.reachability import ALWAYS, SOMETIMES
 
 _LAYOUT_FIELD = re.compile(
@@ -158,9 +158,7 @@ class Walk:
             self.imports.append(ImportAt(node, alias.evaluated_name, [], scope, guard))
 
     def _visit_import_from(self, node: cst.ImportFrom, scope: str, guard: int) -> None:
-        module = "." * len(node.relative)
-        if node.module:
-            module += dotted(node.module)
+        module = imported_module(node)
         taken = []
         if not isinstance(node.names, cst.ImportStar):
             for alias in node.names:

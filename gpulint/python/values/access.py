@@ -98,8 +98,9 @@ def item_of(owner: Value, key: Value, whole: Span, machine: Machine) -> Value:
 def _item_in(content: Content, key: Value) -> Value | None:
     if content.entries or not isinstance(key.data, int):
         return content.get(key_of(key))
-    lowest = 0 if content.is_open else -len(content.items)
-    if lowest <= key.data < len(content.items):
+    if key.data < 0 and content.is_open:  # its end is not known
+        return None
+    if -len(content.items) <= key.data < len(content.items):
         return content.items[key.data]
     return None
 
@@ -125,5 +126,6 @@ def known_items(collection: Value, machine: Machine) -> list[Value] | None:
 
 def some_item(collection: Value, span: Span) -> Value:
     """Of a collection whose items are not all known."""
-    found = collection.data.some_item(span) if isinstance(collection.data, Foreign) else None
-    return found or unknown(span)
+    if isinstance(collection.data, Foreign):
+        return collection.data.some_item(span) or unknown(span)
+    return unknown(span)

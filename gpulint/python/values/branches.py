@@ -23,7 +23,9 @@ def choose(condition: Value, if_true: Way, if_false: Way, machine: Machine) -> b
     if is_true is None:
         machine.note_undecided(condition)
         return machine.fork([if_true, if_false])
-    taken, other = (if_true, if_false) if is_true else (if_false, if_true)
+    taken, other = if_true, if_false
+    if not is_true:
+        taken, other = if_false, if_true
     if not condition.defaults:
         return taken()
     return _by_default(taken, other, condition.defaults, machine)
@@ -46,7 +48,9 @@ def run_if(node: cst.If, machine: Machine) -> bool:
     def otherwise() -> bool:
         if node.orelse is None:
             return True
-        return machine.run(node.orelse.body if isinstance(node.orelse, cst.Else) else node.orelse)
+        if isinstance(node.orelse, cst.Else):
+            return machine.run(node.orelse.body)
+        return machine.run(node.orelse)
 
     return choose(machine.evaluate(node.test), lambda: machine.run(node.body), otherwise, machine)
 
@@ -85,7 +89,10 @@ def run_try(node: cst.Try | cst.TryStar, machine: Machine) -> bool:
         return machine.run(handler.body)
 
     # An attempt is a branch only if its success ends something, as in a loop that retries.
-    outcomes = [machine.try_way(attempt, Arm(fork=fork) if _ends_by_leaving(node.orelse or node) else None)]
+    success = None
+    if _ends_by_leaving(node.orelse or node):
+        success = Arm(fork=fork)
+    outcomes = [machine.try_way(attempt, success)]
     failed = range(first_number, machine.number)
     for handler in node.handlers:
         outcomes.append(machine.try_way(functools.partial(recover, handler), Arm(fork=fork, after_failure_of=failed)))

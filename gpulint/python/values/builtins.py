@@ -8,7 +8,7 @@ import shlex
 from collections.abc import Callable
 
 from gpulint.base.values import parse_integer
-from gpulint.python.values import access, operators, strings
+from gpulint.python.values import access, methods, operators, strings
 from gpulint.python.values.command_line import Parser
 from gpulint.python.values.machine import Machine, NeverReturnsError
 from gpulint.python.values.model import (
@@ -41,7 +41,9 @@ def _exit(call: Invocation, machine: Machine) -> None:
 
 def _of_first(function: Callable[[Value, Invocation, Machine], Value | None]) -> Builtin:
     def call_with_first(call: Invocation, machine: Machine) -> Value | None:
-        return function(call.arguments[0], call, machine) if call.arguments else None
+        if not call.arguments:
+            return None
+        return function(call.arguments[0], call, machine)
 
     return call_with_first
 
@@ -52,11 +54,14 @@ def _int(value: Value, call: Invocation, machine: Machine) -> Value | None:
         return value._replace(data=Symbolic(value.data))
     if isinstance(value.data, Symbolic):
         return value
-    if isinstance(value.data, (int, float)):
+    if isinstance(value.data, (int, float)) and math.isfinite(value.data):
         rounding = _ROUNDINGS.get(call.name, math.trunc)
-        return value._replace(data=rounding(value.data)) if math.isfinite(value.data) else None
-    number = parse_integer(value.data) if isinstance(value.data, str) else None
-    if number is None or len(call.arguments) > 1:
+        return value._replace(data=rounding(value.data))
+    has_base = len(call.arguments) > 1
+    if not isinstance(value.data, str) or has_base:
+        return None
+    number = parse_integer(value.data)
+    if number is None:
         return None
     return value._replace(data=number)
 
@@ -93,13 +98,17 @@ def _selection_from(value: Value, call: Invocation) -> Value | None:
 
 
 def _next(value: Value, call: Invocation, machine: Machine) -> Value | None:
-    return access.some_item(value, call.span) if isinstance(value.data, Foreign) else None
+    if isinstance(value.data, Foreign):
+        return access.some_item(value, call.span)
+    return None
 
 
 def _extreme(first: Value, call: Invocation, machine: Machine) -> Value | None:
     if len(call.arguments) == 1 and isinstance(first.data, Foreign):
         return access.some_item(first, call.span)
-    candidates = call.arguments if len(call.arguments) > 1 else access.known_items(first, machine)
+    candidates: list[Value] | None = call.arguments
+    if len(call.arguments) == 1:
+        candidates = access.known_items(first, machine)
     if candidates is None or call.keywords:
         return None
     return operators.extreme("least" if call.name == "min" else "greatest", candidates, call.span)
@@ -112,8 +121,11 @@ def _range(first: Value, call: Invocation, machine: Machine) -> Value | None:
         items = range(*numbers)[: _LONGEST_RANGE + 1]
         if len(items) <= _LONGEST_RANGE:
             return machine.new_list([Value(item, span).resting_on(*bounds) for item in items], span)
-    start = first if len(bounds) > 1 else Value(0, span)
-    step = bounds[2] if len(bounds) > 2 else Value(1, span)
+    start, step = Value(0, span), Value(1, span)
+    if len(bounds) > 1:
+        start = first
+    if len(bounds) > 2:
+        step = bounds[2]
     return machine.new_list([start, operators.calculate("+", start, step, span, machine)], span, is_open=True)
 
 
@@ -139,9 +151,7 @@ def _zip(call: Invocation, machine: Machine) -> Value | None:
 
 
 def _dict(call: Invocation, machine: Machine) -> Value | None:
-    start = machine.content(call.arguments[0], "dict") if call.arguments else Content()
-    if start is None or call.has_more_keywords:
-        start = Content(is_open=True)
+    start = methods.given_mapping(call, machine) or Content(is_open=True)
     return machine.new_box("dict", start.with_entries(call.named_entries()), call.span)
 
 
@@ -178,7 +188,9 @@ def _shell_join(value: Value, call: Invocation, machine: Machine) -> Value | Non
 
 
 def _path(call: Invocation, machine: Machine) -> Value | None:
-    return None if call.has_more_arguments else strings.joined_path(call.arguments, call.span)
+    if call.has_more_arguments:
+        return None
+    return strings.joined_path(call.arguments, call.span)
 
 
 class _Template(Foreign):
@@ -193,7 +205,9 @@ class _Template(Foreign):
             return None
 
         def lookup(name: str) -> Value | None:
-            return content.get(name) or (unknown_text(call.span) if content.is_open else None)
+            if content.is_open and name not in content.entries:
+                return unknown_text(call.span)
+            return content.get(name)
 
         return strings.with_dollars_filled(self._text, lookup, call.span)
 

@@ -62,7 +62,9 @@ def evaluate_call(node: cst.Call, machine: Machine, *, is_discarded: bool = Fals
 def name_of(callee: Value) -> str:
     if isinstance(callee.data, Dotted):
         return callee.data.name.rpartition(".")[2]
-    return callee.data.attribute if isinstance(callee.data, Symbolic) else ""
+    if isinstance(callee.data, Symbolic):
+        return callee.data.attribute
+    return ""
 
 
 def _add_argument(call: Invocation, argument: cst.Arg, machine: Machine) -> None:
@@ -91,7 +93,10 @@ def invoke(call: Invocation, machine: Machine, owner: Value | None = None) -> Va
             machine.release(value)
         if owner and not (isinstance(owner.data, Box) and owner.data.kind == "object"):
             machine.release(owner)
-    return unknown(call.span, *call.all_values(), *([owner] if owner else []))
+    sources = call.all_values()
+    if owner:
+        sources.append(owner)
+    return unknown(call.span, *sources)
 
 
 def _result_of(call: Invocation, machine: Machine, owner: Value | None) -> Value | None:
@@ -141,7 +146,9 @@ def call_function(function: Function, call: Invocation, machine: Machine) -> Val
 
 def _bind(function: Function, call: Invocation, machine: Machine) -> None:
     parameters = function.node.params
-    arguments = [function.receiver, *call.arguments] if function.receiver else list(call.arguments)
+    arguments = call.arguments
+    if function.receiver:
+        arguments = [function.receiver, *arguments]
     keywords = call.named_entries()
     positional = [*parameters.posonly_params, *parameters.params]
     for position, parameter in enumerate([*positional, *parameters.kwonly_params]):

@@ -42,8 +42,10 @@ class Parser(Foreign):
         flag = next((flag for flag in flags if flag.data.startswith("--")), flags[0])
         destination = call.argument(None, "dest") or flag
         name = str(destination.data).lstrip("-").replace("-", "_")
-        is_declared_twice = name in self._options  # by two subcommands
-        self._options[name] = Entry(flag.span, unknown(flag.span) if is_declared_twice else _value_of(call, flag))
+        if name in self._options:  # two subcommands declare it
+            self._options[name] = Entry(flag.span, unknown(flag.span))
+        else:
+            self._options[name] = Entry(flag.span, _value_of(call, flag))
 
 
 def _value_of(declaration: Invocation, flag: Value) -> Value:

@@ -22,7 +22,9 @@ def strings_given_to(decorator: str, text: str) -> dict[str, str | None] | None:
 
 
 def _key(position: int, argument: cst.Arg) -> str:
-    return argument.keyword.value if argument.keyword else str(position)
+    if argument.keyword:
+        return argument.keyword.value
+    return str(position)
 
 
 def _string(expression: cst.BaseExpression, nodes: list[cst.CSTNode]) -> str | None:
@@ -32,4 +34,6 @@ def _string(expression: cst.BaseExpression, nodes: list[cst.CSTNode]) -> str | N
         values = [node.value for node in assignments if dotted(node.targets[0].target) == expression.value]
         if len(values) == 1:
             expression = values[0]
-    return expression.raw_value if isinstance(expression, cst.SimpleString) else None
+    if isinstance(expression, cst.SimpleString):
+        return expression.raw_value
+    return None

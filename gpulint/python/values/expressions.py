@@ -37,7 +37,9 @@ def _decoded(literal: str, span: Span) -> Value:
     data = literal_value(literal)
     if isinstance(data, str):
         return _placed(re.sub(f"[{FIRST_SYMBOL}-\U0010ffff]", "\ufffd", data), span)
-    return Value(data, span) if isinstance(data, (int, float)) else unknown(span)
+    if isinstance(data, (int, float)):
+        return Value(data, span)
+    return unknown(span)
 
 
 def _placed(text: str, span: Span) -> Value:
@@ -49,7 +51,9 @@ def _placed(text: str, span: Span) -> Value:
 
 def _number(node: cst.Integer | cst.Float, machine: Machine) -> Value:
     span = machine.span(node)
-    return _decoded(node.value, span) if len(node.value) <= _LONGEST_NUMBER else unknown(span)
+    if len(node.value) > _LONGEST_NUMBER:
+        return unknown(span)
+    return _decoded(node.value, span)
 
 
 def _string(node: cst.SimpleString, machine: Machine) -> Value:
@@ -123,8 +127,10 @@ def _list(node: cst.List | cst.Tuple | cst.Set, machine: Machine) -> Value:
     content = Content()
     for element in node.elements:
         value = machine.evaluate(element.value)
-        more = machine.content(value, "list") if isinstance(element, cst.StarredElement) else Content((value,))
-        content = operators.extended(content, more)
+        if isinstance(element, cst.StarredElement):
+            content = operators.extended(content, machine.content(value, "list"))
+        else:
+            content = operators.extended(content, Content((value,)))
     return machine.new_box("list", content, machine.span(node))
 
 

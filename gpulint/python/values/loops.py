@@ -10,7 +10,7 @@ import libcst as cst
 from gpulint.python.values import access, operators
 from gpulint.python.values.branches import choose
 from gpulint.python.values.machine import Machine
-from gpulint.python.values.model import Frame, unknown
+from gpulint.python.values.model import Content, Frame, unknown
 from gpulint.python.values.trees import descendants
 from gpulint.shell.commands import Loop
 from gpulint.text.placed import Value
@@ -85,10 +85,10 @@ def _go_through(
         loop = Loop(rounds=len(items), may_stop=may_stop)
         with machine.within(machine.context._replace(loops=(*machine.context.loops, loop))):
             return all(run_round(item.resting_on(collection)) for item in items)
-    content = machine.content(collection, "list")
-    samples = list(content.items[:2]) if content else []
-    while len(samples) < 2:
-        samples.append(access.some_item(collection, collection.span if not samples else span))
+    content = machine.content(collection, "list") or Content()
+    samples = list(content.items[:2])
+    for place in (collection.span, span)[len(samples) :]:
+        samples.append(access.some_item(collection, place))
     _sample([functools.partial(run_round, item) for item in samples], Loop(rounds=None, may_stop=may_stop), machine)
     return True
 
@@ -116,10 +116,13 @@ def comprehension(node: cst.ListComp | cst.SetComp | cst.GeneratorExp | cst.Dict
         conditions = [machine.evaluate(condition.test) for condition in clause.ifs]
         undecided = [condition for condition in conditions if operators.truth(condition, machine) is not True]
         verdicts.extend(operators.truth(condition, machine) for condition in undecided)
-        return choose(undecided[0], add_result, lambda: True, machine) if undecided else add_result()
+        if undecided:
+            return choose(undecided[0], add_result, lambda: True, machine)
+        return add_result()
 
     def add_result() -> bool:
-        results.append(machine.evaluate(node.value if isinstance(node, cst.DictComp) else node.elt))
+        element = node.value if isinstance(node, cst.DictComp) else node.elt
+        results.append(machine.evaluate(element))
         return True
 
     if clause.inner_for_in:
@@ -137,5 +140,15 @@ def comprehension(node: cst.ListComp | cst.SetComp | cst.GeneratorExp | cst.Dict
         return machine.new_list(results, span)
     if items is not None:
         return unknown(span, *results)
-    # The two samples stand for all the results.
-    return Value(access.Selection(lambda place: results.pop(0) if results else unknown(place)), span)
+    return Value(_selection_of(results), span)
+
+
+def _selection_of(samples: list[Value]) -> access.Selection:
+    """The two samples stand for all the results."""
+
+    def next_sample(place: Span) -> Value:
+        if samples:
+            return samples.pop(0)
+        return unknown(place)
+
+    return access.Selection(next_sample)

@@ -176,7 +176,9 @@ class Machine:
 
     def try_way(self, way: Callable[[], bool], arm: Arm | None) -> Changes | None:
         """Walks one way and undoes it. Gives its changes, or None if it does not lead on."""
-        arms = (*self.context.arms, arm) if arm else self.context.arms
+        arms = self.context.arms
+        if arm:
+            arms = (*arms, arm)
         with self.within(self.context._replace(arms=arms)), self.memory.layer() as changes:
             try:
                 if way():
@@ -217,14 +219,17 @@ class Machine:
         landing = self._last_landing = self.landings.get(keyword)
         if landing:
             landing.outcomes.append(self.memory.changes_since(landing.depth))
-            landing.results += [result] if result else []
+        if landing and result:
+            landing.results.append(result)
         return False
 
     def run_to_landing(self, keyword: str, way: Callable[[], bool]) -> Landing:
         """Afterwards the state is that of all the ways that got here, by the keyword or by their end."""
         landing = Landing(depth=self.memory.depth, outcomes=[], results=[], arms=[])
         before = self.landings
-        self.landings = {keyword: landing} if keyword == "return" else {**before, keyword: landing}
+        self.landings = {keyword: landing}
+        if keyword != "return":  # a function starts afresh, but a loop lies within its function and other loops
+            self.landings = before | self.landings
         try:
             changes = self.try_way(way, None)
         finally:

@@ -67,9 +67,9 @@ class Memory:
         """After a loop of unknown length, whatever it changes may have changed any number of times."""
         for key, held in changes.items():
             before = self.get(key)
-            if isinstance(held, Content):
-                self.put(key, _merged_content([before, held]) if isinstance(before, Content) else held)
-            elif isinstance(before, Value) and not _is_same(before, held):
+            if isinstance(before, Content) and isinstance(held, Content):
+                self.put(key, _merged_content([before, held]))
+            elif isinstance(before, Value) and isinstance(held, Value) and not _is_same(before, held):
                 self.put(key, _after_any_rounds(before, held))
             else:
                 self.put(key, held)
@@ -81,16 +81,19 @@ def merged(values: list[Value]) -> Value:
     if all(_is_same(first, other) for other in values):
         return first
     span = first.span
-    if all(isinstance(value.data, str) for value in values) and (shared := what_is_shared(values)):
+    are_strings = all(isinstance(value.data, str) for value in values)
+    if are_strings and (shared := what_is_shared(values)):
         return shared
     if all(is_scalar(value) for value in values):
-        make = unknown_text if all(isinstance(value.data, str) for value in values) else unknown
+        make = unknown_text if are_strings else unknown
         choices = tuple(dict.fromkeys(map(text_of, values)))
         return make(span, *values, choices=choices, producer=Alternatives(values=values))
     boxes: list[Value] = []
     for value in values:
-        if value.data is not None:  # whoever uses it has ruled None out
-            boxes += value.data.values if isinstance(value.data, Alternatives) else [value]
+        if isinstance(value.data, Alternatives):
+            boxes += value.data.values
+        elif value.data is not None:  # whoever uses it has ruled None out
+            boxes.append(value)
     if len(boxes) <= _MOST_ALTERNATIVES and all(isinstance(box.data, Box) for box in boxes):
         return Value(Alternatives(values=boxes), span)
     return unknown(span)
@@ -120,8 +123,9 @@ def _merged_content(contents: list[Content]) -> Content:
         for key, entry in content.entries.items():
             if key not in entries:
                 entries[key] = Entry(entry.key, _merged_entry(key, contents, entry.value.span))
-    later = _shared_end(contents, len(items)) if is_open else ()
-    return Content(tuple(items), entries, is_open, later)
+    if not is_open:
+        return Content(tuple(items), entries)
+    return Content(tuple(items), entries, is_open=True, later=_shared_end(contents, len(items)))
 
 
 def _shared_end(contents: list[Content], start: int) -> tuple[Value | None, ...]:

@@ -85,11 +85,13 @@ def _field(name: str, call: Invocation, machine: Machine) -> Value | None:
 
 
 def _join(separator: Value, call: Invocation, machine: Machine) -> Value:
-    items = access.known_items(call.arguments[0], machine) if call.arguments else None
-    if items is None and call.arguments:
+    if not call.arguments:
+        return concatenated([], call.span)
+    items = access.known_items(call.arguments[0], machine)
+    if items is None:
         items = operators.items_or_unknown(call.arguments[0], machine)
     parts = []
-    for item in items or ():
+    for item in items:
         parts += [separator, as_string(item)]
     return concatenated(parts[1:], call.span)
 
@@ -109,8 +111,7 @@ def _of_dict(owner: Value, content: Content, call: Invocation, machine: Machine)
     if call.name == "get" and call.arguments:
         return _get(owner, content, call, machine)
     if call.name == "update":
-        given = machine.content(call.arguments[0], "dict") if call.arguments else Content()
-        content = updated(content, None if call.has_more_keywords else given)
+        content = updated(content, given_mapping(call, machine))
         machine.memory.put(owner.data, content.with_entries(call.named_entries()))
         return Value(None, span)
     keys = [Value(key, entry.key) for key, entry in content.entries.items()]
@@ -137,4 +138,15 @@ def updated(content: Content, other: Content | None) -> Content:
     if other is None or other.is_open:
         entries = {key: Entry(entry.key, unknown(entry.key)) for key, entry in content.entries.items()}
         content = Content(entries=entries, is_open=True)
-    return content.with_entries(other.entries) if other else content
+    if other is None:
+        return content
+    return content.with_entries(other.entries)
+
+
+def given_mapping(call: Invocation, machine: Machine) -> Content | None:
+    """What `dict` or `update` takes in before its named keywords. None if that is unknown."""
+    if call.has_more_keywords:
+        return None
+    if call.arguments:
+        return machine.content(call.arguments[0], "dict")
+    return Content()

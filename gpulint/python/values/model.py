@@ -115,7 +115,9 @@ class Invocation(Record):
     @property
     def dotted(self) -> str:
         """The full name, if it is imported or built in."""
-        return self.callee.data.name if isinstance(self.callee.data, Dotted) else ""
+        if isinstance(self.callee.data, Dotted):
+            return self.callee.data.name
+        return ""
 
     def argument(self, position: int | None, keyword: str = "") -> Value | None:
         if keyword in self.keywords:
@@ -194,5 +196,7 @@ def as_text(value: Value) -> Text:
 
 def key_of(value: Value) -> Hashable:
     """As the key of a dict. It is a string with a symbol if it is unknown."""
-    data: Hashable = value.data if is_constant(value) else text_of(value)
-    return data
+    if not is_constant(value):
+        return text_of(value)
+    constant: Hashable = value.data
+    return constant

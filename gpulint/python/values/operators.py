@@ -53,9 +53,9 @@ def truth(value: Value, machine: Machine) -> bool | None:
     if isinstance(value.data, str):
         return filled(value.data)
     content = machine.content(value)
-    if content is None or value.data.kind == "object":
-        return True if content else None
-    if content.items:
+    if content is None:
+        return None
+    if content.items or value.data.kind == "object":
         return True
     if content.is_open or content.entries:  # an entry may be there on one branch only
         return None
@@ -89,9 +89,10 @@ def _equals(left: Value, right: Value) -> bool | None:
     if left.data == right.data:
         return True
     is_none = left.data is None or right.data is None
-    if is_none and any(isinstance(side.data, (str, Box, Function, Class)) for side in (left, right)):
-        # A string from the environment or the command line may be None instead.
-        return None if left.unknown or right.unknown else False
+    if not is_none or left.unknown or right.unknown:  # a string from outside the program may be None instead
+        return None
+    if any(isinstance(side.data, (str, Box, Function, Class)) for side in (left, right)):
+        return False
     return None
 
 
@@ -109,7 +110,9 @@ def _contains(container: Value, item: Value, machine: Machine) -> bool | None:
     if isinstance(container.data, str) and isinstance(item.data, str):
         if item.data in container.data:
             return True
-        return False if is_known(container.data + item.data) else None
+        if is_known(container.data + item.data):
+            return False
+        return None
     content = machine.content(container)
     if content is None:
         return None
@@ -120,7 +123,9 @@ def _contains(container: Value, item: Value, machine: Machine) -> bool | None:
         return None
     if True in verdicts:
         return True
-    return None if content.is_open or None in verdicts else False
+    if content.is_open or None in verdicts:
+        return None
+    return False
 
 
 def as_sum(value: Value) -> Sum | None:
@@ -140,8 +145,8 @@ def calculate(name: str, left: Value, right: Value, span: Span, machine: Machine
         return machine.new_box("list", extended(machine.content(left, "list"), machine.content(right, "list")), span)
     if name == "/" and (isinstance(left.data, str) or isinstance(right.data, str)):
         return strings.joined_path([left, right], span) or unknown(span)
-    result = _on_numbers(name, left, right, span) if name in _ON_NUMBERS else None
-    return (result or unknown(span, left, right)).resting_on(left, right)
+    result = _on_numbers(name, left, right, span) or unknown(span, left, right)
+    return result.resting_on(left, right)
 
 
 def extended(first: Content | None, second: Content | None) -> Content:
@@ -162,12 +167,16 @@ def items_or_unknown(collection: Value, machine: Machine) -> list[Value]:
 
 
 def _on_numbers(name: str, left: Value, right: Value, span: Span) -> Value | None:
+    if name not in _ON_NUMBERS:
+        return None
     first, second = as_sum(left), as_sum(right)
     if first is None or second is None or (name in ("/", "//", "%") and second == Sum(0, {})):
         return None
     if not first.terms and not second.terms:
         number = _ON_NUMBERS[name](first.constant, second.constant)
-        return Value(number, span) if abs(number) < _LARGEST_NUMBER else None
+        if abs(number) < _LARGEST_NUMBER:
+            return Value(number, span)
+        return None
     total = arithmetic.combine(name.replace("//", "/"), first, second)
     if not total.terms:
         return Value(int(total.constant), span)

@@ -30,12 +30,14 @@ STARTERS = (
 
 def uses_shell(call: Invocation) -> bool | None:
     """None if that cannot be told."""
-    shell = call.argument(None, "shell")
     if call.dotted in _THROUGH_A_SHELL:
         return True
-    if shell is None:
-        return None if call.has_more_keywords else False
-    return bool(shell.data) if is_constant(shell) else None
+    shell = call.argument(None, "shell")
+    if shell and is_constant(shell):
+        return bool(shell.data)
+    if shell or call.has_more_keywords:
+        return None
+    return False
 
 
 def code_of(command: Value, call: Invocation, machine: Machine) -> Text | None:
@@ -43,10 +45,11 @@ def code_of(command: Value, call: Invocation, machine: Machine) -> Text | None:
         content = machine.content(command, "list")
         if content and content.items:  # the shell runs only the first item
             command = content.items[0]
-        return as_text(command) if isinstance(command.data, str) else None
-    if (
-        isinstance(command.data, str) and is_constant(command) and " " not in command.data
-    ):  # a program with no arguments
+        if not isinstance(command.data, str):
+            return None
+        return as_text(command)
+    is_bare_program = isinstance(command.data, str) and is_constant(command) and " " not in command.data
+    if is_bare_program:
         return as_text(command)
     return line_of(command, machine)
 
@@ -57,7 +60,9 @@ def alternatives_of(command: Value) -> list[Value]:
     pending = [command]
     while pending and len(found) + len(pending) < _MOST_ALTERNATIVES:
         value = pending.pop()
-        merged = value.unknown.producer if value.unknown else value.data
+        merged = value.data
+        if value.unknown:
+            merged = value.unknown.producer
         if isinstance(merged, Alternatives):
             pending += reversed(merged.values)
         else:
@@ -72,14 +77,19 @@ def line_of(arguments: Value, machine: Machine) -> Text | None:
         return None
     pieces = []
     for item in content.outline:
-        word = in_single_quotes(as_string(item)) if item else unknown_text(arguments.span)
+        if item:
+            word = in_single_quotes(as_string(item))
+        else:
+            word = unknown_text(arguments.span)
         pieces += [(word.data, as_text(word).place), (" ", part(word, len(word.data)).span)]
     return Text.of(pieces, arguments.span)
 
 
 def environment_of(call: Invocation, machine: Machine) -> dict[str, Text]:
     given = call.argument(None, "env")
-    content = machine.content(given, "dict") if given else None
+    if given is None:
+        return {}
+    content = machine.content(given, "dict")
     if content is None:
         return {}
     return {str(name): as_text(entry.value) for name, entry in content.entries.items() if is_scalar(entry.value)}

@@ -109,8 +109,9 @@ class _EntryPoints:
     def _forget_globals(self) -> None:
         """Any function may have run before."""
         for function in self._functions:
-            for node in descendants(function.body):
-                for item in node.names if type(node) is cst.Global else ():
+            declarations = [node for node in descendants(function.body) if type(node) is cst.Global]
+            for declaration in declarations:
+                for item in declaration.names:
                     self._machine.write(item.name.value, unknown(self._machine.span(item.name)))
 
     def _enter(self, function: Function) -> None:

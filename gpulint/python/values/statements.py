@@ -7,6 +7,7 @@ from typing import Any
 
 import libcst as cst
 
+from gpulint.python.names import imported_module
 from gpulint.python.values import access, branches, calls, expressions, loops, operators
 from gpulint.python.values.machine import Machine
 from gpulint.python.values.model import Box, Class, Dotted, Foreign, Frame, Function, unknown
@@ -77,7 +78,9 @@ def _augmented_assignment(node: cst.AugAssign, machine: Machine) -> bool:
 
 
 def _return(node: cst.Return, machine: Machine) -> bool:
-    return machine.leave("return", machine.evaluate(node.value) if node.value else Value(None, machine.span(node)))
+    if node.value is None:
+        return machine.leave("return", Value(None, machine.span(node)))
+    return machine.leave("return", machine.evaluate(node.value))
 
 
 def _assert(node: cst.Assert, machine: Machine) -> bool:
@@ -93,15 +96,20 @@ def _delete(node: cst.Del, machine: Machine) -> bool:
 def _with(node: cst.With, machine: Machine) -> bool:
     for item in node.items:
         manager = machine.evaluate(item.item)
-        if item.asname:
-            is_own_result = isinstance(manager.data, (Box, Foreign))  # as most managers are
-            assign(item.asname.name, manager if is_own_result else unknown(manager.span), machine)
+        if item.asname is None:
+            continue
+        if isinstance(manager.data, (Box, Foreign)):  # most managers give themselves
+            assign(item.asname.name, manager, machine)
+        else:
+            assign(item.asname.name, unknown(manager.span), machine)
     return run(node.body, machine)
 
 
 def _import(node: cst.Import, machine: Machine) -> bool:
     for alias in node.names:
-        name = alias.evaluated_name if alias.asname else alias.evaluated_name.partition(".")[0]
+        name = alias.evaluated_name
+        if alias.asname is None:  # `import a.b` binds `a`
+            name = name.partition(".")[0]
         machine.write(alias.evaluated_alias or name, Value(Dotted(name), machine.span(alias.name)))
     return True
 
@@ -109,7 +117,7 @@ def _import(node: cst.Import, machine: Machine) -> bool:
 def _import_from(node: cst.ImportFrom, machine: Machine) -> bool:
     if isinstance(node.names, cst.ImportStar):
         return True
-    module = "." * len(node.relative) + (machine.span(node.module).text if node.module else "")
+    module = imported_module(node)
     for alias in node.names:
         imported = Value(Dotted(f"{module}.{alias.evaluated_name}"), machine.span(alias.name))
         machine.write(alias.evaluated_alias or alias.evaluated_name, imported)
@@ -117,7 +125,9 @@ def _import_from(node: cst.ImportFrom, machine: Machine) -> bool:
 
 
 def _outer_names(node: cst.Global | cst.Nonlocal, machine: Machine) -> bool:
-    home = machine.module if isinstance(node, cst.Global) else machine.frame.parent or machine.module
+    home = machine.module
+    if isinstance(node, cst.Nonlocal) and machine.frame.parent:
+        home = machine.frame.parent
     machine.frame.outer_names.update({item.name.value: home for item in node.names})
     return True
 
@@ -153,7 +163,9 @@ def _add_member(kind: Class, statement: Any, outer: Frame, machine: Machine) -> 
         kind.members[statement.name.value] = Value(method, machine.span(statement.name))
         return
     run(statement, machine)
-    first = statement.body[0] if isinstance(statement, cst.SimpleStatementLine) else None
+    if not isinstance(statement, cst.SimpleStatementLine):
+        return
+    first = statement.body[0]
     if isinstance(first, cst.Assign) and isinstance(first.targets[0].target, cst.Name):
         kind.members[first.targets[0].target.value] = machine.evaluate(first.targets[0].target)
     elif isinstance(first, cst.AnnAssign) and isinstance(first.target, cst.Name):

@@ -54,7 +54,9 @@ def formatted(value: Value, conversion: str | None, spec: str | None) -> Value:
         return as_string(value)
     if not is_constant(value) or _HUGE_WIDTH.search(spec or ""):
         return unknown_text(value.span, value)
-    data = repr(value.data) if conversion in ("r", "a") else value.data
+    data = value.data
+    if conversion in ("r", "a"):
+        data = repr(data)
     try:
         return value._replace(data=format(data, spec or ""))
     except (TypeError, ValueError, OverflowError):
@@ -117,16 +119,21 @@ def replaced(text: Value, old: Value, new: Value, span: Span) -> Value | None:
 
 def stripped(text: Value, method: str, characters: str | None) -> Value:
     """An unknown part is taken to have nothing to strip."""
-    start = 0 if method == "rstrip" else len(text.data) - len(text.data.lstrip(characters))
-    end = len(text.data) if method == "lstrip" else len(text.data.rstrip(characters))
+    start, end = 0, len(text.data)
+    if method != "rstrip":
+        start = len(text.data) - len(text.data.lstrip(characters))
+    if method != "lstrip":
+        end = len(text.data.rstrip(characters))
     return part(text, start, max(start, end))
 
 
 def dedented(text: Value, span: Span) -> Value:
     indents = re.findall(r"(?m)^[ \t]*(?=[^ \t\n])", text.data)
     margin = _common_start(indents)
-    pattern = re.compile(rf"(?m)^[ \t]+$|^{margin}" if margin else r"(?m)^[ \t]+$")
-    return _substituted(text, pattern, lambda _: Value("", span), span)
+    removed = r"(?m)^[ \t]+$"
+    if margin:
+        removed += f"|^{margin}"
+    return _substituted(text, re.compile(removed), lambda _: Value("", span), span)
 
 
 def shell_quoted(word: Value) -> Value:
