@@ -172,6 +172,13 @@ class Site(Limited):
         return self._within("modern-frameworks", "constraint") or None
 
     @fact
+    def modern_features(self) -> list[str]:
+        """The alternatives in that constraint."""
+        if not self.modern_constraint:
+            return []
+        return self.modern_constraint.strip("[]()").split("|")
+
+    @fact
     def modern_partition(self) -> str | None:
         """A partition to suggest for modern frameworks."""
         return self._within("modern-frameworks", "partition") or None

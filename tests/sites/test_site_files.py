@@ -103,3 +103,18 @@ def test_a_site_is_chosen_by_option_then_comment_then_variable_then_config(monke
 @given(st.sets(st.from_regex(r"(n|gpu-a)[0-9]{0,3}", fullmatch=True), min_size=1))
 def test_a_compressed_node_list_expands_to_the_same_names(names):
     assert sorted(node_lists.expand(node_lists.compress(names))) == sorted(names)
+
+
+def test_no_pattern_of_a_site_file_can_stall_a_run():
+    stars = "*a" * 40
+    write({"site.yaml": f"partitions:\n  gpu: {{accounts: ['{stars}*b[c]']}}\n"})
+    assert found(text=f"salloc -p gpu -A {'a' * 200}b", site="site.yaml") == ["access-denied 1:18"]
+
+
+@pytest.mark.parametrize(
+    ("constraint", "features"),
+    [("a100|h100", ["a100", "h100"]), ("[a100|h100]", ["a100", "h100"]), ("a100*2&(ib", ["a100*2&(ib"])],
+)
+def test_the_advised_constraint_is_slurms_syntax_and_no_regular_expression(constraint, features):
+    write({"site.yaml": f"modern-frameworks: {{constraint: '{constraint}'}}\n"})
+    assert load_site("site.yaml", Workspace()).modern_features == features
