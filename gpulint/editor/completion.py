@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import re
-from typing import NamedTuple
 
 from gpulint.base.lazy_regex import regex
+from gpulint.base.tuples import NamedTuple
 from gpulint.data.tables import table
 from gpulint.editor import meanings
 from gpulint.sites.model import Site

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Iterator
-from typing import NamedTuple
 
+from gpulint.base.tuples import NamedTuple
 from gpulint.checking.discovery import Claimed, Target
 from gpulint.checking.options import Options
 from gpulint.checking.reading import View

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Hashable, Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
+from gpulint.base.lazy_regex import regex
+from gpulint.base.tuples import NamedTuple
 from gpulint.findings import Edit, Location
 from gpulint.slurm.dialect import Dialect, Written, replace
 from gpulint.text.source import Place, Source, Span, line_start
@@ -13,7 +14,7 @@ from gpulint.text.symbolic import Text, is_known, show, unknown_at
 
 UNSETTLED = object()  # the data of a value of which not even the type is known
 _LABELS = ("job_name", "comment")
-_PLAIN_WORD = re.compile(r"[\w@%+=,./-]+")
+_PLAIN_WORD = regex(r"[\w@%+=,./-]+")
 
 
 class Given(NamedTuple):

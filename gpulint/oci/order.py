@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
+from gpulint.base.tuples import NamedTuple
 from gpulint.shell.commands import Arm, Loop, Moment
 
 Position = tuple[int, ...]

@@ -6,9 +6,8 @@ are not the CLI's: `existing` for a cluster that a plan finds standing, and `abs
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 from gpulint.base.lazy import Record
+from gpulint.base.tuples import NamedTuple
 from gpulint.base.values import Maybe
 from gpulint.facts.problems import Problem
 from gpulint.oci.dialect import Dialect

@@ -15,6 +15,8 @@ def is_gitlab(path: str) -> bool:
 def _is_ci_file(path: str, head: str) -> bool:
     if not path.endswith((".yml", ".yaml")):
         return False
+    if "gitlab-ci" not in path and "action." not in path and ".git" not in os.getcwd() + path:  # spares abspath
+        return False
     folder, name = os.path.split(os.path.abspath(path))
     return is_gitlab(path) or folder.endswith("/.github/workflows") or name in ("action.yml", "action.yaml")
 

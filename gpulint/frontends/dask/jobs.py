@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import re
-from typing import NamedTuple
-
+from gpulint.base.lazy_regex import regex
 from gpulint.base.spelling import nearest
+from gpulint.base.tuples import NamedTuple
 from gpulint.base.values import divide_up
 from gpulint.data.tables import table
 from gpulint.frontends import translation
@@ -18,7 +17,7 @@ from gpulint.text.symbolic import Text, unknown_at
 
 _DEFAULT = "Dask's default"
 _SHORT_FLAGS = {"job-name": "-J ", "partition": "-p ", "account": "-A ", "ntasks": "-n ", "time": "-t "}
-_SIZE = re.compile(r"(?P<number>[0-9]{0,18}\.?[0-9]{0,18}(?:[eE]\+?[0-9]{1,2})?)(?P<unit>[A-Za-z]*)")
+_SIZE = regex(r"(?P<number>[0-9]{0,18}\.?[0-9]{0,18}(?:[eE]\+?[0-9]{1,2})?)(?P<unit>[A-Za-z]*)")
 _EXAMPLES = {"cores": "cores=8", "memory": 'memory="32GiB"'}
 
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import os.path
 import re
-from typing import NamedTuple
 
 from gpulint.base import limits
+from gpulint.base.tuples import NamedTuple
 from gpulint.data import cache
 from gpulint.frontends.hydra import is_app
 from gpulint.frontends.interface import Context

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os.path
 import posixpath
-from typing import NamedTuple
 
+from gpulint.base.tuples import NamedTuple
 from gpulint.errors import GpulintError
 from gpulint.facts.problems import Problem
 from gpulint.frontends.hydra import may_set_launcher
@@ -148,7 +148,7 @@ class Composition:
         try:
             content = content_of(source).data
         except GpulintError as error:
-            if may_set_launcher(os.path.abspath(source.path), source.text):
+            if may_set_launcher(source.path, source.text):
                 self._note_broken(source, str(error))
             return Entries()
         return content if isinstance(content, Entries) else Entries()
@@ -170,7 +170,7 @@ def configs_in(folder: str, files: Files) -> list[Source]:
 
 
 def has_launcher_option(folder: str, files: Files) -> bool:
-    return any(may_set_launcher(os.path.abspath(source.path), source.text) for source in configs_in(folder, files))
+    return any(may_set_launcher(source.path, source.text) for source in configs_in(folder, files))
 
 
 def _read_default(line: Given, own_group: str, own_package: Package) -> _Default:

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import functools
-import re
 
+from gpulint.base.lazy_regex import regex
 from gpulint.data.documents import Node, read_yaml
 from gpulint.frontends.keywords import Entries, Given
 from gpulint.frontends.snakemake.documents import typed_scalar
 from gpulint.frontends.snakemake.language.strings import located
 from gpulint.text.source import Source, Span
 
-_HEADER = re.compile(r"(?:[ \t]*+(?:#.*+)?\n)*?[ \t]*+#[ \t]*+@package[ \t:]++(\S+)")
+_HEADER = regex(r"(?:[ \t]*+(?:#.*+)?\n)*?[ \t]*+#[ \t]*+@package[ \t:]++(\S+)")
 
 
 def package_header(source: Source) -> str | None:

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import re
-
+from gpulint.base.lazy_regex import regex
 from gpulint.frontends.embedding import joined
 from gpulint.frontends.hydra.composing import Package, find
 from gpulint.frontends.keywords import Entries, Given
@@ -11,11 +10,9 @@ from gpulint.text.assumptions import assumed
 from gpulint.text.source import Span
 from gpulint.text.symbolic import Text
 
-_INNERMOST = re.compile(r"(?<!\\)\$\{([^{}]*)\}")
-_PATH = re.compile(r"(\.*)([\w-]+(?:\.[\w-]+)*)")
-_WITH_DEFAULT = re.compile(
-    r"""oc\.(?P<resolver>env|select):\s*(?P<name>[\w.-]+)\s*,\s*(['"]?)(?P<default>[\w.:/-]+)\3"""
-)
+_INNERMOST = regex(r"(?<!\\)\$\{([^{}]*)\}")
+_PATH = regex(r"(\.*)([\w-]+(?:\.[\w-]+)*)")
+_WITH_DEFAULT = regex(r"""oc\.(?P<resolver>env|select):\s*(?P<name>[\w.-]+)\s*,\s*(['"]?)(?P<default>[\w.:/-]+)\3""")
 _MOST_STEPS = 2000
 _DEEPEST = 20
 _LONGEST = 10_000

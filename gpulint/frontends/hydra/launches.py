@@ -5,8 +5,9 @@ from __future__ import annotations
 import os.path
 import re
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
+from gpulint.base.lazy_regex import regex
+from gpulint.base.tuples import NamedTuple
 from gpulint.frontends.hydra import may_launch
 from gpulint.frontends.hydra.apps import App, app_at, folders_near
 from gpulint.frontends.interface import Context
@@ -21,9 +22,9 @@ from gpulint.workspace.named_files import Files, resolve
 from gpulint.workspace.workspace import Workspace
 
 COMMAND_LINE = "command line"
-_OVERRIDE = re.compile(r"(?s)(?P<mark>\+\+|\+|~)?(?P<key>[\w/@][\w./@-]*)(?:=(?P<value>.*))?")
+_OVERRIDE = regex(r"(?s)(?P<mark>\+\+|\+|~)?(?P<key>[\w/@][\w./@-]*)(?:=(?P<value>.*))?")
 _ITEM = r"""(?:'[^']*+'|"[^"]*+"|\[[^\]]*+\]|\{[^}]*+\}|\([^)]*+\)|\\.|[^,])+"""
-_FLAG = re.compile(r"(?s)(?P<name>--config-(?:name|path|dir)|-c[npd])(?:=(?P<value>.*))?")
+_FLAG = regex(r"(?s)(?P<name>--config-(?:name|path|dir)|-c[npd])(?:=(?P<value>.*))?")
 _ONLY_SHOWS = ("--cfg", "-c", "--help", "-h", "--hydra-help", "--info", "-i")
 _WORDS = {"null": None, "true": True, "false": False}
 _SCRIPT_FOLDERS = ("scripts", "slurm", "jobs")

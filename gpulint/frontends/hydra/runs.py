@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import os.path
-from typing import NamedTuple
 
+from gpulint.base.tuples import NamedTuple
 from gpulint.data.tables import table
 from gpulint.frontends.hydra.apps import App
 from gpulint.frontends.hydra.composing import LARGEST_CONFIG, LAUNCHER_GROUP, SLURM, Composition, find, merge_into

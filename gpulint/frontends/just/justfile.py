@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import re
-from typing import NamedTuple
 
 from gpulint.base import limits
 from gpulint.base.lazy_regex import regex
+from gpulint.base.tuples import NamedTuple
 from gpulint.errors import LimitError
 from gpulint.frontends.embedding import stripped
 from gpulint.frontends.just.expressions import NAME, STRING, evaluate

@@ -8,12 +8,17 @@ from gpulint.base.lazy_regex import regex
 from gpulint.frontends.claims import FrontEnd
 from gpulint.frontends.started_workflows import may_lead_to_jobs
 
-_NAME = regex(r"(?:GNUm|[Mm])akefile(?:\.(?!am$|in$|md$|PL$)\w+)?|.*\.(?:mk|make|makefile)")
+_NAMES = ("Makefile", "makefile", "GNUmakefile")
+_ENDINGS = (".mk", ".make", ".makefile")
+_OTHER_LANGUAGES = ("am", "in", "md", "PL")  # after `Makefile.`
 _INCLUDES = regex(r"(?m)^[-s]?include[ \t]")
 
 
 def _is_makefile(path: str, head: str) -> bool:
-    return _NAME.fullmatch(os.path.basename(path)) is not None
+    if "akefile" not in path:
+        return path.endswith(_ENDINGS)
+    name, _, variant = os.path.basename(path).partition(".")
+    return path.endswith(_ENDINGS) or (name in _NAMES and "." not in variant and variant not in _OTHER_LANGUAGES)
 
 
 def _claims(path: str, text: str) -> bool:

@@ -5,9 +5,9 @@ from __future__ import annotations
 import os.path
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from gpulint.base.lazy_regex import regex
+from gpulint.base.tuples import NamedTuple
 from gpulint.frontends.embedding import joined, stripped
 from gpulint.frontends.make.conditionals import Conditionals
 from gpulint.frontends.make.variables import EXPANDED, Scope, Variable, find_outside_references

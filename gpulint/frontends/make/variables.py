@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 from collections import ChainMap
-from typing import NamedTuple
 
 from gpulint.base import limits
+from gpulint.base.tuples import NamedTuple
 from gpulint.errors import LimitError
 from gpulint.frontends.embedding import joined, stripped, used_at
 from gpulint.text.assumptions import assumed

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from gpulint.base.lazy_regex import regex
 from gpulint.frontends.claims import FrontEnd
 
 # In JSON a new line is `\n`, so a word may seem to start in the middle of another.
-_RELEVANT = regex(r"sbatch|SBATCH|srun |salloc|oci |submitit|SLURMCluster")
+_WORDS = ("sbatch", "SBATCH", "srun ", "salloc", "submitit", "SLURMCluster", "oci ", "import oci", "from oci")
 
 
 def _is_notebook(path: str, head: str) -> bool:
@@ -14,7 +13,7 @@ def _is_notebook(path: str, head: str) -> bool:
 
 
 def _claims(path: str, text: str) -> bool:
-    return _RELEVANT.search(text) is not None or "import oci" in text or "from oci" in text
+    return any(word in text for word in _WORDS)
 
 
 FRONT_END = FrontEnd(may_claim=_is_notebook, claims=_claims, is_exclusive=True, size_limit=64 * 2**20)

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import json
 import re
-from typing import Any, NamedTuple
+from typing import Any
 
+from gpulint.base.tuples import NamedTuple
 from gpulint.errors import GpulintError
 from gpulint.frontends.embedding import joined
 from gpulint.text.alignment import aligned

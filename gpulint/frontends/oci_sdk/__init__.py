@@ -4,25 +4,26 @@ from __future__ import annotations
 
 from gpulint.base.lazy_regex import regex
 from gpulint.frontends.claims import FrontEnd
+from gpulint.frontends.python import is_python, may_start_programs
 
 _GPU_MEMORY = regex(r"(?i)gpu[_-]?memory[_-]?(?:cluster|fabric)")
-_LAUNCH = regex(r"launch_instance|create_instance_pool")
 _FABRIC_SHAPE = regex(r"(?i)GB[23]00|GPU\.GB")
-_CLI = regex(r"""\boci["']?[\s,"']+(?:compute|--)""")
-STARTS_PROGRAMS = regex(r"subprocess|\bsystem\b|\bpopen\b")
+_CLI = regex(r"""oci(?<!\woci)["']?[\s,"']+(?:compute|--)""")  # a leading `\b` would slow the search tenfold
 
 
 def may_call_oci(code: str) -> bool:
-    if _GPU_MEMORY.search(code):
+    """Every Python file is asked, so a pattern is tried only once a plain word of it has been found."""
+    if _names_gpu_memory(code):
         return True
-    if _LAUNCH.search(code) and _FABRIC_SHAPE.search(code):
+    if ("launch_instance" in code or "create_instance_pool" in code) and _FABRIC_SHAPE.search(code):
         return True
-    return bool(STARTS_PROGRAMS.search(code) and _CLI.search(code))
+    return "oci" in code and _CLI.search(code) is not None and may_start_programs(code)
 
 
-def is_python(path: str, head: str) -> bool:
-    first_line = head.partition("\n")[0]
-    return path.endswith(".py") or (first_line.startswith("#!") and "python" in first_line)
+def _names_gpu_memory(code: str) -> bool:
+    if "emory" not in code and "EMORY" not in code:
+        return False
+    return "gpu" in code.lower() and _GPU_MEMORY.search(code) is not None
 
 
 FRONT_END = FrontEnd(may_claim=is_python, claims=lambda path, text: may_call_oci(text))

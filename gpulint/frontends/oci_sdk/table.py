@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import Any
 
+from gpulint.base.tuples import NamedTuple
 from gpulint.facts.problems import Problem
 from gpulint.oci.generated import generated_table
 from gpulint.text.source import Span

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import os.path
-from typing import NamedTuple
 
 from gpulint.base.lazy_regex import regex
+from gpulint.base.tuples import NamedTuple
 from gpulint.frontends.embedding import EmbeddedScript, joined
 from gpulint.frontends.interface import Context, Reading
 from gpulint.frontends.python.files import Stream, WrittenFiles

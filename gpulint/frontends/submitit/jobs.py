@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import math
-from typing import NamedTuple
 
+from gpulint.base.tuples import NamedTuple
 from gpulint.data.tables import table
 from gpulint.frontends import translation
 from gpulint.frontends.embedding import joined

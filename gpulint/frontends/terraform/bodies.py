@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
+from gpulint.base.tuples import NamedTuple
 from gpulint.base.values import Maybe, Unknown
 from gpulint.frontends.terraform import values
 from gpulint.frontends.terraform.evaluator import Scope

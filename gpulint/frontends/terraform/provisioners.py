@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os.path
 from collections.abc import Iterator
-from typing import NamedTuple
 
+from gpulint.base.tuples import NamedTuple
 from gpulint.frontends.terraform import values
 from gpulint.frontends.terraform.bodies import Body
 from gpulint.frontends.terraform.nodes import Block, listed_references

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import os.path
-from typing import NamedTuple
 
 from gpulint.base.lazy_regex import regex
+from gpulint.base.tuples import NamedTuple
 from gpulint.frontends.terraform import ENDINGS
 from gpulint.workspace.projects import repository_root
 from gpulint.workspace.workspace import Workspace

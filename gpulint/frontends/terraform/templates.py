@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 import sys
-from typing import NamedTuple
 
+from gpulint.base.tuples import NamedTuple
 from gpulint.frontends.terraform.nodes import Literal
 from gpulint.text.source import FIRST_SYMBOL, Span
 

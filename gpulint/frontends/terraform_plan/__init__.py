@@ -7,10 +7,23 @@ from gpulint.frontends.claims import FrontEnd
 
 _LARGEST_PLAN = 128 * 2**20
 # Terraform puts format_version first, but jq may have sorted or chosen the keys.
-_PLAN_START = regex(
-    r'\s*\{\s*"(?:format_version|terraform_version|applyable|checks|complete|configuration|errored|output_changes'
-    r'|planned_values|prior_state|relevant_attributes|resource_changes|resource_drift|timestamp|variables)"'
-)
+_FIRST_KEYS = {
+    "applyable",
+    "checks",
+    "complete",
+    "configuration",
+    "errored",
+    "format_version",
+    "output_changes",
+    "planned_values",
+    "prior_state",
+    "relevant_attributes",
+    "resource_changes",
+    "resource_drift",
+    "terraform_version",
+    "timestamp",
+    "variables",
+}
 _LOG_START = regex(r'\s*\{"@level":[^\n]*"@module":\s*"(?:terraform|tofu)\.ui"')
 _TERRAFORM_KEYS = ('"terraform_version"', '"resource_changes"', '"planned_values"')
 
@@ -21,7 +34,11 @@ def is_log(text: str) -> bool:
 
 
 def _may_be_plan(path: str, head: str) -> bool:
-    return _PLAN_START.match(head) is not None or is_log(head)
+    if not head.lstrip().startswith("{"):
+        return False
+    opening, _, rest = head.partition('"')
+    first_key = rest.partition('"')[0]
+    return opening.strip() == "{" and (first_key in _FIRST_KEYS or (first_key == "@level" and is_log(head)))
 
 
 def _claims(path: str, text: str) -> bool:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import functools
 import re
-from typing import NamedTuple
 
+from gpulint.base.tuples import NamedTuple
 from gpulint.shell.commands import Command
 from gpulint.shell.syntax import nodes
 from gpulint.shell.syntax.grammar import parse

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import json
 from itertools import islice
-from typing import NamedTuple
 
+from gpulint.base.tuples import NamedTuple
 from gpulint.shell.commands import Command
 from gpulint.text.symbolic import Text
 

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import NamedTuple
 
+from gpulint.base.tuples import NamedTuple
 from gpulint.data.tables import table
 from gpulint.facts.problems import Problem
 from gpulint.oci.cli import jq, jq_command, query_paths

@@ -6,9 +6,10 @@ A shape is a mapping for an object, a list of one shape for an array, or `string
 from __future__ import annotations
 
 import re
-from typing import Any, NamedTuple
+from typing import Any
 
 from gpulint.base.spelling import nearest
+from gpulint.base.tuples import NamedTuple
 from gpulint.text.symbolic import is_known
 
 

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import functools
-from typing import Any, NamedTuple
+from typing import Any
 
+from gpulint.base.tuples import NamedTuple
 from gpulint.oci.generated import generated_table
 
 

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import Any
 
+from gpulint.base.tuples import NamedTuple
 from gpulint.facts.problems import Problem
 from gpulint.oci.cli import json_options
 from gpulint.oci.cli.documents import Documents

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from gpulint.base.lazy_regex import regex
 from gpulint.base.spelling import nearest
+from gpulint.base.tuples import NamedTuple
 from gpulint.oci.cli.table import names_under, spellings_of
 from gpulint.oci.cli.usage import Usage
 from gpulint.text.placeholders import PLACEHOLDER
