@@ -18,17 +18,22 @@ from gpulint.findings import FileResult
 class _Check(NamedTuple):
     config: Config
     front_ends: tuple[str, ...]
+    path: str
 
 
 class Covered:
     def __init__(self) -> None:
         self._by_path: dict[str, _Check] = {}
+        self.spared_by: dict[str, str] = {}  # each file that needed no check, and the one whose check covered it
 
     def holds(self, claimed: Claimed, config: Config) -> bool:
         check = self._by_path.get(os.path.abspath(claimed.source.path))
         if check is None or "gpulint" in claimed.source.text.lower():
             return False
-        return check.config is config and check.front_ends == claimed.front_ends
+        if check.config is not config or check.front_ends != claimed.front_ends:
+            return False
+        self.spared_by[claimed.source.path] = check.path
+        return True
 
     def add(self, result: FileResult, claimed: Claimed, config: Config, unfixable: Container[str]) -> None:
         """`unfixable` holds the rules that never offer a fix."""
@@ -39,4 +44,4 @@ class Covered:
         if not with_fixes <= with_jobs:  # the fix for a default may lie in any file of rules
             return
         for path in result.covered - with_fixes:
-            self._by_path[path] = _Check(config, claimed.front_ends)
+            self._by_path[path] = _Check(config, claimed.front_ends, result.path)

@@ -6,7 +6,7 @@ import os.path
 from typing import TYPE_CHECKING, NamedTuple
 
 from gpulint.base import limits
-from gpulint.frontends import registry, shell
+from gpulint.frontends import registry
 from gpulint.frontends.claims import FrontEnd
 from gpulint.text.source import STDIN, BinaryFileError, Source, too_large
 from gpulint.workspace.workspace import Workspace
@@ -91,11 +91,21 @@ def _load(target: Target, workspace: Workspace, by_hand: bool) -> Claimed | Skip
     for name in names:
         if size > candidates[name].size_limit:
             raise too_large(path, candidates[name].size_limit)
-    if not names and by_hand and not candidates and shell.is_unmarked_script(source):
+    if not names and by_hand and not candidates and _is_unmarked_script(source):
         names = ("shell",)
     if not names:
         return Skipped(NO_JOB)
     return Claimed(source, names)
+
+
+def _is_unmarked_script(source: Source) -> bool:
+    from gpulint.frontends import shell  # a run that only recalls results loads no front end
+
+    return shell.is_unmarked_script(source)
+
+
+def is_unclaimed(target: Target, workspace: Workspace) -> bool:
+    return isinstance(load(target, workspace, by_hand=False), Skipped)
 
 
 def _refuse_if_ours(path: str, candidates: dict[str, FrontEnd], limit: int, workspace: Workspace) -> Skipped:

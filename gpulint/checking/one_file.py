@@ -96,6 +96,8 @@ class Linter:
                 outcome = rules.engine.run(script)
             for finding in outcome.findings:
                 findings[finding.rule, finding.location] = rules.as_configured(finding)
+            if outcome.errors:  # a rule crashed, or ran out of time
+                self.workspace.note_failure()
             doubts += outcome.doubts
             errors += [*script.errors, *outcome.errors]
             errors += [f"{script.source.path}: not fully checked: {limit}" for limit in script.exceeded]

@@ -26,3 +26,7 @@ class Options(NamedTuple):
     unsafe_fixes: bool = False
     diff: bool = False
     is_given_any_file: bool = False  # as a hook or an editor is: a file that is no job script needs no word
+
+    @property
+    def fixes_in_place(self) -> bool:
+        return self.fix and not self.diff

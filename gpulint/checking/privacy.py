@@ -34,7 +34,7 @@ def _unquoted(message: str, suspects: list[str], path: str, options: Options, wo
     allowed = [boundary, RULES_FOLDER, *personal_folders(workspace), *_named_by_user(options, workspace)]
     for suspect in suspects:
         mention = re.search(rf"(?<!\S){re.escape(suspect)}(:\d+)?: ", message)
-        if mention and not any(is_inside(suspect, folder) for folder in allowed):
+        if mention and not any(is_inside(suspect, folder, workspace) for folder in allowed):
             return message[: mention.end()] + _WITHHELD
     return message
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from gpulint.base.lazy import lazy
 from gpulint.base.spelling import did_you_mean
 from gpulint.checking.config import Config, Keys
 from gpulint.checking.options import Options
@@ -31,6 +32,10 @@ class RuleSet:
             self.warnings += [*site.warnings, *(f"{site.path}: {self._unknown(name)}" for name in unknown_ids)]
         self._severities: dict[str, str] = of_site.get("severity", {}) | config.data.get("severity", {})
         self._ignored = set(config.data.get("ignore", ())).difference(options.select).union(options.ignore)
+
+    @lazy
+    def never_fixing(self) -> set[str]:
+        return {rule.id for rule in self.by_id.values() if not any(case["fix"] for case in rule.data["cases"])}
 
     def ignored_in(self, path: str) -> set[str]:
         return self._ignored.union(self.config.ignored_in(path))

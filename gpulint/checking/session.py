@@ -50,7 +50,9 @@ class Session:
         self.options = options
         self.workspace = workspace
         self.configs = Configs(options.config, workspace)
-        self._covered = Covered()
+        self.covered = Covered()
+        self.has_checked = False
+        self._unnoted = Workspace()
 
     def config_of(self, path: str) -> Config:
         folder = path if self.workspace.is_folder(path) else os.path.dirname(path)
@@ -67,6 +69,18 @@ class Session:
         with outside_files_unquoted(path, self.options, self.workspace), errors_named(path):
             yield
 
+    def passes_over(self, target: Target) -> bool:
+        """Whether its check would come to nothing, as that of most files in a repository does."""
+        if target.error or self._is_by_hand(target) or self.workspace.has_buffer(target.path):
+            return False
+        try:
+            with errors_named(target.path):
+                return self.config_of(target.path).excludes(target.path) or discovery.is_unclaimed(
+                    target, self._unnoted
+                )
+        except GpulintError:
+            return False
+
     def load(self, target: Target) -> Claimed | Skipped:
         if target.error:
             raise GpulintError(target.error)
@@ -80,7 +94,7 @@ class Session:
     def check(self, path: str) -> FileResult:
         """Check a file as it and everything that it depends on are now."""
         self.workspace.refresh()
-        self._covered = Covered()
+        self.covered = Covered()
         return self.check_target(Target(path, is_named=True))
 
     def check_target(self, target: Target) -> FileResult:
@@ -88,6 +102,7 @@ class Session:
             with self.errors_of(target.path):
                 return self._check_target(target)
         except GpulintError as error:
+            self.workspace.note_failure()
             return FileResult(target.path, errors=(str(error),))
 
     def _check_target(self, target: Target) -> FileResult:
@@ -104,29 +119,28 @@ class Session:
     def _check_unless_covered(self, claimed: Claimed) -> FileResult:
         config = self.config_of(claimed.source.path)
         is_being_edited = self.workspace.has_buffer(claimed.source.path)  # an editor shows each file its own result
-        if not is_being_edited and self._covered.holds(claimed, config):
+        if not is_being_edited and self.covered.holds(claimed, config):
             return FileResult(claimed.source.path, is_checked=True)
         result = self.check_claimed(claimed)
         if result.covered:
-            rules = self.linter(config).rules_on(None).by_id.values()
-            unfixable = {rule.id for rule in rules if not any(case["fix"] for case in rule.data["cases"])}
-            self._covered.add(result, claimed, config, unfixable)
+            self.covered.add(result, claimed, config, self.linter(config).rules_on(None).never_fixing)
         return result
 
     def _is_by_hand(self, target: Target) -> bool:
         return target.is_named and not self.options.is_given_any_file
 
     def _leaves_project(self, path: str) -> bool:
-        if not os.path.islink(path):
+        if not self.workspace.is_link(path):
             return False
         boundary = boundary_of(path, self.workspace)
-        return boundary is not None and not is_inside(path, boundary)
+        return boundary is not None and not is_inside(path, boundary, self.workspace)
 
     def check_claimed(self, claimed: Claimed) -> FileResult:
         config = self.config_of(claimed.source.path)
         linter = self.linter(config)
         baseline = self._baseline(config)
         result = linter.check(claimed)
+        self.has_checked |= result.is_checked
         if baseline is None:
             return result
         return baseline.hide(result)

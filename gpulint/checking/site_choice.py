@@ -8,7 +8,6 @@ from typing import NamedTuple
 from gpulint.checking.config import Config
 from gpulint.errors import GpulintError
 from gpulint.facts.comments import Stated
-from gpulint.sites.loading import load_site
 from gpulint.sites.model import Site
 from gpulint.sites.recognition import recognise, seems_foreign
 from gpulint.slurm.job import Job
@@ -92,4 +91,6 @@ def _recognised_for(job: Job) -> Choice:
 
 
 def _site(reference: str, folder: str, where: str, workspace: Workspace) -> Site | None:
+    from gpulint.sites.loading import load_site
+
     return workspace.keep(("site", reference, folder), lambda: load_site(reference, workspace, folder, where))

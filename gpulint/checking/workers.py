@@ -7,21 +7,22 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from multiprocessing.connection import wait
+from typing import Any, TypeVar
 
 from gpulint.checking.discovery import Target
-from gpulint.checking.session import Session
 from gpulint.errors import GpulintError
-from gpulint.findings import FileResult
 
-_session: Session  # reaches the workers by fork, with whatever it has loaded
+T = TypeVar("T")
+
+_work: Callable[[Target], Any]  # reaches the workers by fork, with whatever it has loaded
 
 
-def check_in_workers(session: Session, targets: list[Target], workers: int) -> Iterator[FileResult]:
-    global _session
-    _session = session
+def check_in_workers(check: Callable[[Target], T], targets: list[Target], workers: int) -> Iterator[T]:
+    global _work
+    _work = check
     done = 0
     pool = ProcessPoolExecutor(workers, multiprocessing.get_context("fork"), _start_worker)
     try:
@@ -50,5 +51,5 @@ def _end_with_parent() -> None:
     os._exit(1)
 
 
-def _check(target: Target) -> FileResult:
-    return _session.check_target(target)
+def _check(target: Target) -> Any:
+    return _work(target)

@@ -9,12 +9,12 @@ from collections import Counter
 
 from gpulint.base.colour import shows_colour
 from gpulint.checking.config import Config
-from gpulint.checking.many_files import run
+from gpulint.checking.many_files import Progress, Run
 from gpulint.checking.options import Options
 from gpulint.checking.session import Session
 from gpulint.cli.arguments import is_run_by_pre_commit
 from gpulint.cli.inputs import paths_of
-from gpulint.cli.terminal import Progress, complain
+from gpulint.cli.terminal import complain, status_line
 from gpulint.data import cache
 from gpulint.errors import GpulintError
 from gpulint.findings import Report
@@ -32,9 +32,11 @@ def check(arguments: Namespace) -> int:
     paths = paths_of(arguments, workspace)
     config = _config_of_run(arguments.config, paths[0], workspace)
     options = _options(arguments, config)
-    with cache.switched(not _is_on("no-cache", arguments, config)):
-        with Progress() as progress:
-            report = run(paths, options, workspace, progress)
+    uses_cache = not _is_on("no-cache", arguments, config)
+    with cache.switched(uses_cache):
+        progress = Progress()
+        with status_line(progress.describe):
+            report = _kind_of_run(paths, options, workspace, uses_cache)(paths, options, workspace, progress).report()
         for message in (*report.warnings, *report.errors):
             complain(message)
         if arguments.write_baseline is not None:
@@ -47,6 +49,15 @@ def check(arguments: Namespace) -> int:
         name = arguments.format or config.data.get("format", "text")
         sys.stdout.write(importlib.import_module(f"gpulint.report.{name}").render(report, style))
     return report.exit_status
+
+
+def _kind_of_run(paths: list[str], options: Options, workspace: Workspace, uses_cache: bool) -> type[Run]:
+    """A fix changes what the later files rest on. Standard input seldom comes twice, and may hold a plan's secrets."""
+    if not uses_cache or options.fixes_in_place or any(map(workspace.has_buffer, paths)):
+        return Run
+    from gpulint.checking.cached_run import CachedRun
+
+    return CachedRun
 
 
 def _options(arguments: Namespace, config: Config) -> Options:
@@ -130,7 +141,7 @@ def _unnamed_baseline(config: Config, workspace: Workspace) -> str:
         if file.is_personal:
             return config.baseline
         path, project = config.baseline, file.folder or "."
-    if not is_inside(path, boundary_of(project, workspace) or project):
+    if not is_inside(path, boundary_of(project, workspace) or project, workspace):
         raise GpulintError(
             f"{path}: this baseline is outside the project; to write it, name it: --write-baseline {path}"
         )

@@ -2,35 +2,62 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 import sys
-import time
+from collections.abc import Callable, Iterator
 
 from gpulint.report import visible
 
-_QUIET_SECONDS = 0.5
+_QUIET_SECONDS = 1.0
+_SECONDS_BETWEEN_UPDATES = 0.1
+_CLEAR_LINE = "\r\x1b[K"
 
 
 def complain(message: str) -> None:
     print(f"gpulint: {visible(message)}", file=sys.stderr)
 
 
-class Progress:
-    """A counter on a terminal's standard error, once a run has taken long enough to wonder about."""
+@contextlib.contextmanager
+def status_line(describe: Callable[[], str]) -> Iterator[None]:
+    """A line on a terminal's standard error, once the work has taken long enough to wonder about.
 
-    def __init__(self) -> None:
-        self.is_wanted = sys.stderr.isatty() and os.environ.get("TERM") != "dumb"
-        self.is_shown = False
-        self.due = time.monotonic() + _QUIET_SECONDS
+    A timer draws it, so it moves during one slow file too. A thread would not be safe beside the workers' forks.
+    """
+    if not sys.stderr.isatty() or os.environ.get("TERM") == "dumb":
+        yield
+        return
+    import signal
+    import time
 
-    def __call__(self, done: int, total: int) -> None:
-        if self.is_wanted and time.monotonic() >= self.due:
-            print(f"\rchecking {done}/{total} files", end="", file=sys.stderr, flush=True)
-            self.is_shown, self.due = True, time.monotonic() + 0.1
+    start = time.monotonic()
+    is_shown = False
 
-    def __enter__(self) -> Progress:
-        return self
+    def draw(*_: object) -> None:
+        nonlocal is_shown
+        is_shown = True
+        _write(_CLEAR_LINE + _fitted(f"{time.monotonic() - start:.0f} s: {visible(describe())}"))
 
-    def __exit__(self, *_: object) -> None:
-        if self.is_shown:
-            print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+    before = signal.signal(signal.SIGALRM, draw)
+    signal.setitimer(signal.ITIMER_REAL, _QUIET_SECONDS, _SECONDS_BETWEEN_UPDATES)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, before)
+        if is_shown:
+            _write(_CLEAR_LINE)
+
+
+def _fitted(line: str) -> str:
+    """A line that wraps could not be cleared."""
+    columns = 0
+    with contextlib.suppress(OSError):
+        columns = os.get_terminal_size(sys.stderr.fileno()).columns
+    return line.encode("ascii", "replace").decode()[: (columns or 80) - 1]
+
+
+def _write(text: str) -> None:
+    """It interrupts other work, so it must neither raise nor enter a buffer that is in use."""
+    with contextlib.suppress(OSError):
+        os.write(sys.stderr.fileno(), text.encode())

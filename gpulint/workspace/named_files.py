@@ -80,7 +80,7 @@ class Files:
         return boundary_of(self.script.path, self.workspace)
 
     def may_read(self, path: str) -> bool:
-        return self._boundary is None or is_inside(path, self._boundary)
+        return self._boundary is None or is_inside(path, self._boundary, self.workspace)
 
     def candidates(self, path: str) -> list[str]:
         """The paths on this machine that a resolved path may mean."""
@@ -137,6 +137,7 @@ class Files:
 
     def read_real(self, path: str, limit: int = limits.FILE_BYTES) -> Source | None:
         """The same Source each time, and for the checked file the text that is being checked."""
+        self.workspace.stamp(path)  # whatever is being kept depends on it, even if it was read before
         if self.is_script(path):
             return self.script
         if not self.may_read(path):
@@ -149,7 +150,7 @@ class Files:
         return self.script.is_file and os.path.abspath(path) == os.path.abspath(self.script.path)
 
     def is_in_project(self, path: str) -> bool:
-        return is_inside(path, self.root)
+        return is_inside(path, self.root, self.workspace)
 
 
 def _lies_below(folder: str, top: str) -> bool:

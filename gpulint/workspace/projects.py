@@ -53,10 +53,9 @@ def boundary_of(path: str, workspace: Workspace) -> str | None:
 
 
 def _lies_under(path: str, folder: str) -> bool:
-    top = os.path.abspath(folder)
-    return os.path.commonpath([os.path.abspath(path), top]) == top
+    return f"{os.path.abspath(path)}/".startswith(os.path.join(os.path.abspath(folder), ""))
 
 
-def is_inside(path: str, folder: str) -> bool:
+def is_inside(path: str, folder: str, workspace: Workspace) -> bool:
     """Whether the path still leads into the folder once every symlink is followed."""
-    return _lies_under(os.path.realpath(path), os.path.realpath(folder or "."))
+    return _lies_under(workspace.real_path(path), workspace.real_path(folder or "."))
