@@ -34,7 +34,7 @@ def check(
 
     Raises GpulintError if an option is wrong. A file that cannot be checked is in the report's `errors`.
     """
-    from gpulint.checking.many_files import run
+    from gpulint.checking.many_files import Run
     from gpulint.checking.options import Options
     from gpulint.text.source import STDIN
     from gpulint.workspace.workspace import Workspace
@@ -55,7 +55,7 @@ def check(
         workspace.set_buffer(names[-1], text.encode(errors="surrogateescape"))
     elif path is not None:
         raise GpulintError("`path` names the file that `text` stands for, so it needs `text`")
-    return run(names or ["."], options, workspace)
+    return Run(names or ["."], options, workspace).report()
 
 
 def _named(path: str | PathLike[str] | None) -> str | None:

@@ -6,8 +6,9 @@ import json
 import os.path
 import re
 from collections import Counter
-from typing import Any, NamedTuple
+from typing import Any
 
+from gpulint.base.tuples import NamedTuple
 from gpulint.errors import GpulintError
 from gpulint.findings import FileResult, Finding, Report
 from gpulint.workspace.workspace import Workspace

@@ -7,41 +7,44 @@ only a file's own check offers fixes in it, and judges its ignore comments.
 from __future__ import annotations
 
 import os.path
-from collections.abc import Container
-from typing import NamedTuple
+from typing import TYPE_CHECKING
 
-from gpulint.checking.config import Config
-from gpulint.checking.discovery import Claimed
+from gpulint.checking.discovery import Claimed, Target
+from gpulint.errors import GpulintError
 from gpulint.findings import FileResult
 
-
-class _Check(NamedTuple):
-    config: Config
-    front_ends: tuple[str, ...]
-    path: str
+if TYPE_CHECKING:
+    from gpulint.checking.session import Session
 
 
 class Covered:
-    def __init__(self) -> None:
-        self._by_path: dict[str, _Check] = {}
-        self.spared_by: dict[str, str] = {}  # each file that needed no check, and the one whose check covered it
+    """The files that the results so far have covered."""
 
-    def holds(self, claimed: Claimed, config: Config) -> bool:
-        check = self._by_path.get(os.path.abspath(claimed.source.path))
-        if check is None or "gpulint" in claimed.source.text.lower():
-            return False
-        if check.config is not config or check.front_ends != claimed.front_ends:
-            return False
-        self.spared_by[claimed.source.path] = check.path
-        return True
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._coverers: dict[str, Target] = {}  # by the absolute path of the covered file
 
-    def add(self, result: FileResult, claimed: Claimed, config: Config, unfixable: Container[str]) -> None:
-        """`unfixable` holds the rules that never offer a fix."""
-        if result.errors or len(result.sites) > 1:
-            return
-        with_fixes = {os.path.abspath(finding.path) for finding in result.findings if finding.rule not in unfixable}
-        with_jobs = {definition.path for definition in result.shared}
-        if not with_fixes <= with_jobs:  # the fix for a default may lie in any file of rules
-            return
-        for path in result.covered - with_fixes:
-            self._by_path[path] = _Check(config, claimed.front_ends, result.path)
+    def add(self, target: Target, result: FileResult) -> None:
+        for path in result.covered:
+            self._coverers[path] = target
+
+    def holds(self, target: Target) -> bool:
+        if not self._coverers or self._session.workspace.has_buffer(target.path):
+            return False
+        coverer = self._coverers.get(os.path.abspath(target.path))
+        if coverer is None:
+            return False
+        try:
+            with self._session.errors_of(target.path):
+                return self._is_read_alike(target, coverer)
+        except GpulintError:  # its own check will report that
+            return False
+
+    def _is_read_alike(self, target: Target, coverer: Target) -> bool:
+        session = self._session
+        if session.config_of(target.path) is not session.config_of(coverer.path):
+            return False
+        own, other = session.load(target), session.load(coverer)
+        if not isinstance(own, Claimed) or not isinstance(other, Claimed):
+            return False
+        return own.front_ends == other.front_ends and "gpulint" not in own.source.text.lower()

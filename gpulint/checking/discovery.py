@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import os.path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from gpulint.base import limits
+from gpulint.base.tuples import NamedTuple
 from gpulint.frontends import registry
 from gpulint.frontends.claims import FrontEnd
 from gpulint.text.source import STDIN, BinaryFileError, Source, too_large
@@ -16,7 +17,7 @@ if TYPE_CHECKING:  # a file that is skipped should not pay for these
     from gpulint.text.symbolic import Text
 
 NO_JOB = "no job or OCI call was found in it"
-_HEAD_BYTES = 4096
+HEAD_BYTES = 4096
 _BYTES_OF_HUGE_FILE = 2**20
 
 
@@ -75,8 +76,8 @@ def load(target: Target, workspace: Workspace, *, by_hand: bool) -> Claimed | Sk
 
 def _load(target: Target, workspace: Workspace, by_hand: bool) -> Claimed | Skipped:
     path = target.path
-    start = workspace.read_start(path, _HEAD_BYTES + 1)
-    head = Source.decode(path, start[:_HEAD_BYTES], is_whole=len(start) <= _HEAD_BYTES)
+    start = workspace.read_start(path, HEAD_BYTES + 1)
+    head = Source.decode(path, start[:HEAD_BYTES], is_whole=len(start) <= HEAD_BYTES)
     candidates = registry.candidates(path, head.text, is_named=target.is_named)
     if not candidates and not by_hand:
         return Skipped(NO_JOB)
@@ -85,7 +86,7 @@ def _load(target: Target, workspace: Workspace, by_hand: bool) -> Claimed | Skip
     limit = max((front_end.size_limit for front_end in candidates.values()), default=limits.FILE_BYTES)
     if size > limit:
         return _refuse_if_ours(path, candidates, limit, workspace)
-    source = head if len(start) <= _HEAD_BYTES else workspace.require(path, limit)
+    source = head if len(start) <= HEAD_BYTES else workspace.require(path, limit)
     source.is_file = path != STDIN
     names = registry.claimants(source, candidates)
     for name in names:
@@ -104,10 +105,6 @@ def _is_unmarked_script(source: Source) -> bool:
     return shell.is_unmarked_script(source)
 
 
-def is_unclaimed(target: Target, workspace: Workspace) -> bool:
-    return isinstance(load(target, workspace, by_hand=False), Skipped)
-
-
 def _refuse_if_ours(path: str, candidates: dict[str, FrontEnd], limit: int, workspace: Workspace) -> Skipped:
     """Data and installers may be huge too, and are none of gpulint's business."""
     start = Source.decode(path, workspace.read_start(path, _BYTES_OF_HUGE_FILE), is_whole=False)
@@ -118,5 +115,5 @@ def _refuse_if_ours(path: str, candidates: dict[str, FrontEnd], limit: int, work
 
 def claim(source: Source) -> Claimed:
     """For text that is known to be worth checking. What no front end claims is read as shell."""
-    candidates = registry.candidates(source.path, source.text[:_HEAD_BYTES], is_named=True)
+    candidates = registry.candidates(source.path, source.text[:HEAD_BYTES], is_named=True)
     return Claimed(source, registry.claimants(source, candidates) or ("shell",))

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 import subprocess
-from typing import NamedTuple
+
+from gpulint.base.tuples import NamedTuple
 
 _LIST = ("ls-files", "-z", "-t", "--cached", "--others", "--exclude-standard")
 _NO_PROGRAMS = ("-c", "core.fsmonitor=false")  # a repository's own config could name one to run

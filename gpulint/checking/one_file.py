@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os.path
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from gpulint.checking.config import Config
 from gpulint.checking.discovery import Claimed
@@ -14,10 +15,12 @@ from gpulint.checking.silencing import apply_ignores
 from gpulint.engine.running import Outcome
 from gpulint.findings import Definition, FileResult, Finding
 from gpulint.script import Script
-from gpulint.sites.model import Site
 from gpulint.text.source import Source, Span
 from gpulint.text.symbolic import symbol_scope
 from gpulint.workspace.workspace import Workspace
+
+if TYPE_CHECKING:
+    from gpulint.sites.model import Site
 
 
 class Linter:

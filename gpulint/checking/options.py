@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
+from gpulint.base.tuples import NamedTuple
 from gpulint.findings import SEVERITIES
 
 FORMATS = ("text", "concise", "json", "github", "gitlab", "sarif", "junit")

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 import shlex
-from typing import NamedTuple
+from typing import TYPE_CHECKING
 
+from gpulint.base.tuples import NamedTuple
 from gpulint.checking import site_choice
 from gpulint.checking.config import Config
 from gpulint.checking.discovery import Claimed
@@ -19,7 +20,6 @@ from gpulint.frontends import registry
 from gpulint.frontends.interface import Context, Reading
 from gpulint.python.library import Library
 from gpulint.script import Script
-from gpulint.sites.model import Site
 from gpulint.sites.recognition import likely_site
 from gpulint.slurm.building import Cluster
 from gpulint.slurm.merging import outside_text
@@ -27,6 +27,9 @@ from gpulint.slurm.options.table import Releases
 from gpulint.text.source import Source
 from gpulint.workspace.named_files import Files
 from gpulint.workspace.workspace import Workspace
+
+if TYPE_CHECKING:
+    from gpulint.sites.model import Site
 
 _GUESSED_LENGTH = 2**16  # of a file, searched for a site's names. A wrong guess costs only a second reading
 

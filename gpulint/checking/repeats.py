@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os.path
 from collections.abc import Iterator
 
 from gpulint.findings import Definition, Doubt, FileResult, Finding, Identity
@@ -20,10 +21,14 @@ def _each_job_once(results: list[FileResult]) -> Iterator[FileResult]:
             continue
         repeated = result.shared & definitions
         jobs = sum(definition.is_job for definition in repeated)
-        new_doubts = tuple(doubt for doubt in result.doubts if doubt not in doubts)
+        new_doubts = tuple(doubt for doubt in result.doubts if _however_spelt(doubt) not in doubts)
         yield result._replace(jobs=result.jobs - jobs, calls=result.calls - (len(repeated) - jobs), doubts=new_doubts)
         definitions |= result.shared
-        doubts.update(result.doubts)
+        doubts.update(map(_however_spelt, result.doubts))
+
+
+def _however_spelt(doubt: Doubt) -> Doubt:
+    return doubt._replace(path=os.path.abspath(doubt.path))
 
 
 def _each_finding_once(results: list[FileResult]) -> list[FileResult]:

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
-from gpulint.base.lazy import lazy
 from gpulint.base.spelling import did_you_mean
 from gpulint.checking.config import Config, Keys
 from gpulint.checking.options import Options
@@ -12,8 +12,10 @@ from gpulint.engine.loading import load_rules
 from gpulint.engine.running import Engine
 from gpulint.errors import GpulintError
 from gpulint.findings import Finding
-from gpulint.sites.model import Site
 from gpulint.workspace.workspace import Workspace
+
+if TYPE_CHECKING:
+    from gpulint.sites.model import Site
 
 
 class RuleSet:
@@ -33,9 +35,8 @@ class RuleSet:
         self._severities: dict[str, str] = of_site.get("severity", {}) | config.data.get("severity", {})
         self._ignored = set(config.data.get("ignore", ())).difference(options.select).union(options.ignore)
 
-    @lazy
-    def never_fixing(self) -> set[str]:
-        return {rule.id for rule in self.by_id.values() if not any(case["fix"] for case in rule.data["cases"])}
+    def may_fix(self, rule_id: str) -> bool:
+        return rule_id not in self.by_id or self.by_id[rule_id].outline.has_fix
 
     def ignored_in(self, path: str) -> set[str]:
         return self._ignored.union(self.config.ignored_in(path))

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 
 from gpulint.checking import discovery
 from gpulint.checking.config import Config, Configs
-from gpulint.checking.covering import Covered
 from gpulint.checking.discovery import NO_JOB, Claimed, Skipped, Target
 from gpulint.checking.options import Options
 from gpulint.checking.privacy import outside_files_unquoted
@@ -50,9 +49,7 @@ class Session:
         self.options = options
         self.workspace = workspace
         self.configs = Configs(options.config, workspace)
-        self.covered = Covered()
         self.has_checked = False
-        self._unnoted = Workspace()
 
     def config_of(self, path: str) -> Config:
         folder = path if self.workspace.is_folder(path) else os.path.dirname(path)
@@ -69,17 +66,9 @@ class Session:
         with outside_files_unquoted(path, self.options, self.workspace), errors_named(path):
             yield
 
-    def passes_over(self, target: Target) -> bool:
-        """Whether its check would come to nothing, as that of most files in a repository does."""
-        if target.error or self._is_by_hand(target) or self.workspace.has_buffer(target.path):
-            return False
-        try:
-            with errors_named(target.path):
-                return self.config_of(target.path).excludes(target.path) or discovery.is_unclaimed(
-                    target, self._unnoted
-                )
-        except GpulintError:
-            return False
+    def may_pass_over(self, target: Target) -> bool:
+        """Whether it is a file on the disk that needs no word if it holds no job."""
+        return not (target.error or self._is_by_hand(target) or self.workspace.has_buffer(target.path))
 
     def load(self, target: Target) -> Claimed | Skipped:
         if target.error:
@@ -94,7 +83,6 @@ class Session:
     def check(self, path: str) -> FileResult:
         """Check a file as it and everything that it depends on are now."""
         self.workspace.refresh()
-        self.covered = Covered()
         return self.check_target(Target(path, is_named=True))
 
     def check_target(self, target: Target) -> FileResult:
@@ -111,19 +99,9 @@ class Session:
             is_worth_a_word = self._is_by_hand(target) or loaded is _LINK_TO_OUTSIDE
             return FileResult(target.path, skipped=loaded.reason if is_worth_a_word else "")
         is_fixing = self.options.fix or self.options.diff
-        result = self._fix(loaded) if is_fixing else self._check_unless_covered(loaded)
+        result = self._fix(loaded) if is_fixing else self.check_claimed(loaded)
         if self._is_by_hand(target) and not (result.is_checked or result.errors):
             return result._replace(skipped=NO_JOB)
-        return result
-
-    def _check_unless_covered(self, claimed: Claimed) -> FileResult:
-        config = self.config_of(claimed.source.path)
-        is_being_edited = self.workspace.has_buffer(claimed.source.path)  # an editor shows each file its own result
-        if not is_being_edited and self.covered.holds(claimed, config):
-            return FileResult(claimed.source.path, is_checked=True)
-        result = self.check_claimed(claimed)
-        if result.covered:
-            self.covered.add(result, claimed, config, self.linter(config).rules_on(None).never_fixing)
         return result
 
     def _is_by_hand(self, target: Target) -> bool:
@@ -141,9 +119,22 @@ class Session:
         baseline = self._baseline(config)
         result = linter.check(claimed)
         self.has_checked |= result.is_checked
-        if baseline is None:
-            return result
-        return baseline.hide(result)
+        if baseline:
+            result = baseline.hide(result)
+        if result.covered:
+            result = result._replace(covered=self._needing_no_check(result, linter))
+        return result
+
+    def _needing_no_check(self, result: FileResult, linter: Linter) -> frozenset[str]:
+        """Of the files that it covers, those in which no fix could be offered."""
+        if result.errors or len(result.sites) > 1 or self.options.fix or self.options.diff:
+            return frozenset()
+        rules = linter.rules_on(None)
+        with_fixes = {os.path.abspath(finding.path) for finding in result.findings if rules.may_fix(finding.rule)}
+        with_jobs = {definition.path for definition in result.shared}
+        if not with_fixes <= with_jobs:  # the fix for a default may lie in any file of rules
+            return frozenset()
+        return result.covered - with_fixes
 
     def _fix(self, claimed: Claimed) -> FileResult:
         from gpulint.checking import fixes

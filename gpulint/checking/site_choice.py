@@ -3,15 +3,19 @@
 from __future__ import annotations
 
 import os.path
-from typing import NamedTuple
+from typing import TYPE_CHECKING
 
+from gpulint.base.tuples import NamedTuple
 from gpulint.checking.config import Config
 from gpulint.errors import GpulintError
 from gpulint.facts.comments import Stated
-from gpulint.sites.model import Site
+from gpulint.sites import loading
 from gpulint.sites.recognition import recognise, seems_foreign
 from gpulint.slurm.job import Job
 from gpulint.workspace.workspace import Workspace
+
+if TYPE_CHECKING:
+    from gpulint.sites.model import Site
 
 
 class Choice(NamedTuple):
@@ -91,6 +95,4 @@ def _recognised_for(job: Job) -> Choice:
 
 
 def _site(reference: str, folder: str, where: str, workspace: Workspace) -> Site | None:
-    from gpulint.sites.loading import load_site
-
-    return workspace.keep(("site", reference, folder), lambda: load_site(reference, workspace, folder, where))
+    return workspace.keep(("site", reference, folder), lambda: loading.load_site(reference, workspace, folder, where))

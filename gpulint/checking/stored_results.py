@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import json
-from typing import Any, NamedTuple
+from typing import Any
 
+from gpulint.base.tuples import NamedTuple
 from gpulint.data import cache_folder
 from gpulint.findings import Definition, Doubt, Edit, FileResult, Finding, Fix, Location, Related
 
@@ -17,11 +18,6 @@ class Entry(NamedTuple):
     result: str
     looks: str
     groups: list[str]  # the names of further looks, which other entries share
-    covered_by: str  # the digest of the entry that has this file's jobs, if the file was spared its own check
-
-    @property
-    def digest(self) -> str:
-        return cache_folder.digest(ascii(tuple(self)).encode())
 
 
 class Stored(NamedTuple):

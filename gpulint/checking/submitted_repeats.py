@@ -5,8 +5,8 @@ from __future__ import annotations
 import os.path
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import NamedTuple
 
+from gpulint.base.tuples import NamedTuple
 from gpulint.findings import FileResult, Finding, Identity, Location, Related
 
 
@@ -38,7 +38,7 @@ def _twins(results: list[FileResult]) -> Iterator[_Twins]:
     by_path = {os.path.abspath(result.path): result for result in results if result.findings}
     for result in by_path.values():
         for finding in result.findings:
-            for path in _scripts_behind(finding, result) & by_path.keys():
+            for path in sorted(_scripts_behind(finding, result) & by_path.keys()):
                 alike = [other for other in by_path[path].findings if _says_the_same(other, finding)]
                 yield from (_Twins(other, finding) for other in alike)
 

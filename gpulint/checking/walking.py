@@ -6,8 +6,8 @@ import functools
 import os
 from collections.abc import Iterator
 from itertools import accumulate
-from typing import NamedTuple
 
+from gpulint.base.tuples import NamedTuple
 from gpulint.checking import git_files
 from gpulint.checking.patterns import Matcher, pattern_matcher
 from gpulint.workspace.projects import ancestors, is_repository_root, repository_root

@@ -17,18 +17,20 @@ from gpulint.errors import GpulintError
 
 T = TypeVar("T")
 
-_work: Callable[[Target], Any]  # reaches the workers by fork, with whatever it has loaded
+_job: tuple[Callable[[Target], Any], list[Target]]  # reaches the workers by fork, with whatever has been loaded
 
 
-def check_in_workers(check: Callable[[Target], T], targets: list[Target], workers: int) -> Iterator[T]:
-    global _work
-    _work = check
+def map_in_workers(work: Callable[[Target], T], targets: list[Target], workers: int, batch: int) -> Iterator[T]:
+    """A worker takes the next `batch` of targets whenever it is free."""
+    global _job
+    _job = (work, targets)
+    starts = range(0, len(targets), batch)
     done = 0
     pool = ProcessPoolExecutor(workers, multiprocessing.get_context("fork"), _start_worker)
     try:
-        for result in pool.map(_check, targets, chunksize=16):
-            done += 1
-            yield result
+        for answers in pool.map(_work_on, [slice(start, start + batch) for start in starts]):
+            done += len(answers)
+            yield from answers
     except BrokenExecutor:
         path = targets[done].path
         raise GpulintError(f"{path}: the process that checked this file, or one soon after it, was killed") from None
@@ -51,5 +53,6 @@ def _end_with_parent() -> None:
     os._exit(1)
 
 
-def _check(target: Target) -> Any:
-    return _work(target)
+def _work_on(batch: slice) -> list[Any]:
+    work, targets = _job
+    return list(map(work, targets[batch]))

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import importlib
 import sys
-from argparse import Namespace
 from collections import Counter
+from typing import TYPE_CHECKING
 
 from gpulint.base.colour import shows_colour
 from gpulint.checking.config import Config
-from gpulint.checking.many_files import Progress, Run
+from gpulint.checking.many_files import Run
 from gpulint.checking.options import Options
+from gpulint.checking.progress import Progress
 from gpulint.checking.session import Session
 from gpulint.cli.arguments import is_run_by_pre_commit
 from gpulint.cli.inputs import paths_of
@@ -22,6 +23,9 @@ from gpulint.report import Style, visible
 from gpulint.report.summary import counted, summary_lines
 from gpulint.workspace.projects import boundary_of, is_inside
 from gpulint.workspace.workspace import Workspace
+
+if TYPE_CHECKING:
+    from argparse import Namespace
 
 
 def check(arguments: Namespace) -> int:

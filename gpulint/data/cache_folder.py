@@ -16,11 +16,11 @@ from collections.abc import Iterator
 
 from gpulint.base.lazy_regex import regex
 
-MOST_FILES = 500
+MOST_FILES = 2000
 MOST_BYTES = 128 * 2**20
 _WRITES_BETWEEN_PRUNINGS = 100
 # GPULINT_CACHE_DIR may name a folder that holds other things too.
-_OWN_NAME = regex(r"[a-z-]+-[0-9a-f]{32}\.json(\.[0-9a-f]{16}\.tmp)?")
+_OWN_NAME = regex(r"[a-z][a-z0-9_-]*-[0-9a-f]{32}\.json(\.[0-9a-f]{16}\.tmp)?")
 _PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 
 _writes = 0

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator
-from typing import NamedTuple
+
+from gpulint.base.tuples import NamedTuple
 
 
 class Stamp(NamedTuple):

@@ -6,8 +6,8 @@ import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterable
-from typing import NamedTuple
 
+from gpulint.base.tuples import NamedTuple
 from gpulint.findings import Edit, FileResult, Fix
 from gpulint.text.source import Source, unix_lines
 from gpulint.text.stray_bytes import with_surrogates

@@ -6,8 +6,8 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator
 from itertools import product
-from typing import NamedTuple
 
+from gpulint.base.tuples import NamedTuple
 from gpulint.checking.fixes.applying import Patch
 from gpulint.checking.fixes.states import Asked, Run, State, Stretch
 from gpulint.findings import Edit, Finding

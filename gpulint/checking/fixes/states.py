@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections import Counter
-from typing import NamedTuple
 
+from gpulint.base.tuples import NamedTuple
 from gpulint.findings import Doubt, Finding
 from gpulint.script import Script
 from gpulint.shell.commands import Command
