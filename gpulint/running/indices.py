@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from gpulint.base.lazy_regex import regex
 from gpulint.running import syntax
 from gpulint.running.things import MissingItem
 from gpulint.running.trial import Trial
@@ -13,23 +14,35 @@ from gpulint.shell.syntax import nodes
 from gpulint.shell.syntax.grammar import parse
 from gpulint.shell.variables import Array
 from gpulint.slurm.batch_environment import value
+from gpulint.slurm.job import Job
 from gpulint.text.source import Origin, Span
 from gpulint.text.symbolic import Text
 from gpulint.workload.job_commands import is_program
 from gpulint.workload.workload import Workload
 
 _INDEX = "SLURM_ARRAY_TASK_ID"
-_LINE_ZERO = {"sed": re.compile(r"0 ?(?:p|q;d|\{p;q;?\})"), "awk": re.compile(r"NR ?== ?0(?: ?\{.*)?")}
+_ITEM = regex(r"\$\{\w+\[")
+_LINE_ZERO = {"sed": regex(r"0 ?(?:p|q;d|\{p;q;?\})"), "awk": regex(r"NR ?== ?0(?: ?\{.*)?")}
 
 
 def missing_items(work: Workload, first: int, last: int) -> Iterator[MissingItem]:
     """Those that only one of the two tasks misses, or that they miss differently. Others have another cause."""
+    if not _may_miss_items(work.job):
+        return
     ends = [_missed_by(work, task) for task in (first, last)]
     for own, other in (ends, ends[::-1]):
         elsewhere = {(item.span.written(), item.index) for item in other}
         for item in own:
             if (item.span.written(), item.index) not in elsewhere:
                 yield item
+
+
+def _may_miss_items(job: Job) -> bool:
+    """Spares two evaluations of a script that neither picks an item of an array nor asks for a line by a number."""
+    origins = {command.span.origin for command in job.commands} | {job.body.origin}
+    if any(origin and _ITEM.search(origin.text) for origin in origins):
+        return True
+    return any(command.name in _LINE_ZERO for command in job.commands)
 
 
 def _missed_by(work: Workload, task: int) -> list[MissingItem]:

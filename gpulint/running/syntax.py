@@ -29,9 +29,16 @@ def _tree(text: str) -> _Tree:
         if isinstance(node, nodes.Simple):
             tree.simples.append(node)
             tree.paths[node.start] = path
-        if isinstance(node, (tuple, list)) and not isinstance(node, nodes.Literal):
-            pending += [(*path, child) for child in reversed(node) if isinstance(child, (tuple, list))]
+        if isinstance(node, (tuple, list)):
+            pending += [(*path, child) for child in reversed(node) if _may_hold_commands(child, text)]
     return tree
+
+
+def _may_hold_commands(node: object, text: str) -> bool:
+    if type(node) is nodes.Word or type(node) is nodes.Assignment:
+        written = text[node.start : node.end]
+        return "(" in written or "`" in written
+    return isinstance(node, (tuple, list)) and type(node) is not nodes.Literal
 
 
 def simples_of(origin: Origin) -> list[nodes.Simple]:

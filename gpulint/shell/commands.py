@@ -167,7 +167,7 @@ class Trace(Record):
     is_sampled: bool = False  # a loop or a recursion was not gone through whole
     embedded_code: Sequence[Text] = ()  # the strings and heredocs that were run as shell
     has_defaults: bool = False  # it has `${name:-default}` for a name that may come from outside
-    has_branched: bool = False  # it sets a variable behind an unknown condition
+    has_choices: bool = False  # it sets a variable in a branch that its user may choose
     steps: int = 0  # the work that it took
 
     def runs(self, name: str) -> bool:

@@ -10,7 +10,7 @@ import contextlib
 import re
 import sys
 from bisect import bisect_right
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextvars import ContextVar
 from typing import Any, TypeAlias
 
@@ -169,21 +169,25 @@ class Text:
         self.text = text
         self.span = span
         self.splits = splits
-        self.offsets: list[int] = []
-        self.pieces: list[Span] = []
+        self.offsets: Sequence[int] = ()
+        self.pieces: Sequence[Span] = ()
 
     @classmethod
     def of(cls, pieces: list[Piece], span: Span, splits: bool = False) -> Text:
         if len(pieces) == 1:
             text, place = pieces[0]
             return cls(text, place, splits)
-        joined = cls("".join([text for text, _ in pieces]), span, splits)
-        offset = 0
+        whole = ""
+        offsets = []
+        places = []
         for text, place in pieces:
             if text:
-                joined.offsets.append(offset)
-                joined.pieces.append(place)
-                offset += len(text)
+                offsets.append(len(whole))
+                places.append(place)
+                whole += text
+        joined = cls(whole, span, splits)
+        joined.offsets = offsets
+        joined.pieces = places
         return joined
 
     @classmethod

@@ -30,7 +30,8 @@ def is_template(origin: Origin) -> bool:
 
 def submits_itself(origin: Origin) -> bool:
     """Whether the script runs sbatch on itself with options, which its header then need not have."""
-    if "sbatch" not in origin.text or not is_bash(origin):
+    may_name_itself = any(name in origin.text for name in ("$0", "{0", "BASH_SOURCE"))
+    if not may_name_itself or "sbatch" not in origin.text or not is_bash(origin):
         return False
     commands = (node for node in nodes.walk(parse(origin.text).body) if isinstance(node, nodes.Simple))
     return any(map(_is_own_submission, commands))

@@ -100,7 +100,7 @@ class Runner:
         found = [Found(command, trace) for command in trace.commands if command.name in SLURM_COMMANDS]
         submitting = [command for command, _ in found if command.name == "sbatch" or not host.is_job]
         with_presets = bool(submitting) or start.has_any_preset
-        has_presets = with_presets and trace.has_branched
+        has_presets = with_presets and trace.has_choices
         has_defaults = trace.has_defaults and bool(submitting or trace.written or host.is_job)
         if not (has_presets or has_defaults) or trace.steps > limits.DEFAULT_STEPS or trace.exceeded:
             return Run(trace, found)

@@ -10,7 +10,7 @@ from gpulint.shell.commands import Arm
 from gpulint.shell.evaluation import patterns
 from gpulint.shell.evaluation.conditions import any_of
 from gpulint.shell.evaluation.state import WAYS_OUT, Shell, Status
-from gpulint.shell.syntax import nodes
+from gpulint.shell.syntax import default_idioms, menus, nodes
 from gpulint.shell.syntax.nodes import Block, Link, Node
 from gpulint.shell.variables import Changes
 
@@ -26,8 +26,8 @@ class _Failure(NamedTuple):
     commands: range
 
 
-def _fork(shell: Shell, ways: list[Node], failure: _Failure | None = None) -> None:
-    """Take each of several exclusive ways."""
+def _fork(shell: Shell, node: Node, ways: list[Node], failure: _Failure | None = None) -> None:
+    """Take each of the node's exclusive ways."""
     context = shell.context
     identity = object()
     mark = shell.variables.mark()
@@ -48,15 +48,23 @@ def _fork(shell: Shell, ways: list[Node], failure: _Failure | None = None) -> No
             arrivals.append(changes)
     shell.context = context
     shell.variables.merge(arrivals)
-    shell.has_branched = shell.has_branched or any(arrivals)
+    if any(arrivals) and not shell.has_choices:
+        shell.has_choices = _may_offer_choice(shell, node)
     if not arrivals:
         shell.leaving = min(ways_out, key=WAYS_OUT.index)
 
 
-def _take_one_of(shell: Shell, ways: list[Node], failure: _Failure | None = None) -> Status:
+def _may_offer_choice(shell: Shell, node: Node) -> bool:
+    """Whether it is a menu, gives a default, or stands in a loop that may read the script's options."""
+    if any(loop.rounds is None for loop in shell.context.loops):
+        return True
+    return bool(menus.as_menu(node, shell.origin.text) or default_idioms.assignment_if_empty(node))
+
+
+def _take_one_of(shell: Shell, node: Node, ways: list[Node], failure: _Failure | None = None) -> Status:
     if len(ways) == 1:
         return shell.run(ways[0])
-    _fork(shell, ways, failure)
+    _fork(shell, node, ways, failure)
     return None
 
 
@@ -72,12 +80,12 @@ def run_if(shell: Shell, node: nodes.If) -> Status:
         ways.append(body)
         if status is True:
             shell.skip(nodes.If(node.clauses[number + 1 :], node.otherwise))
-            return _take_one_of(shell, ways, failure)
+            return _take_one_of(shell, node, ways, failure)
         if number == 0:
             failing_way = 0 if _is_negated(condition) else 1
             failure = _Failure(failing_way, range(start, len(shell.commands)))
     ways.append(node.otherwise or _NOTHING)
-    return _take_one_of(shell, ways, failure)
+    return _take_one_of(shell, node, ways, failure)
 
 
 def _is_negated(condition: Node) -> bool:
@@ -89,7 +97,7 @@ def _is_negated(condition: Node) -> bool:
 def run_case(shell: Shell, node: nodes.Case) -> Status:
     ways: list[Node] = []
     shell.matches(node.word, partial(_add_case_ways, shell, node, ways))
-    return _take_one_of(shell, ways)
+    return _take_one_of(shell, node, ways)
 
 
 def _add_case_ways(shell: Shell, node: nodes.Case, ways: list[Node], subject: str) -> Status:
@@ -126,13 +134,13 @@ def run_chain(shell: Shell, node: nodes.Chain) -> Status:
         elif status is not None:
             status = shell.run(command)
         elif operator == "||":
-            _run_on_failure(shell, command, start)
+            _run_on_failure(shell, node, command, start)
         else:
-            _run_as_if(shell, node.first, command, links, start)
+            _run_as_if(shell, node, command, links, start)
     return status
 
 
-def _run_as_if(shell: Shell, condition: Node, command: Node, links: deque[Link], start: int) -> None:
+def _run_as_if(shell: Shell, chain: nodes.Chain, command: Node, links: deque[Link], start: int) -> None:
     """`a && b && c || d` is read as `if a; then b; c; else d; fi`. This takes the links that it uses."""
     steps = [command]
     while links and links[0].operator == "&&":
@@ -140,16 +148,16 @@ def _run_as_if(shell: Shell, condition: Node, command: Node, links: deque[Link],
     otherwise: Node = _NOTHING
     if links:
         otherwise = links.popleft().command
-    if not _is_expected_to_succeed(condition):
-        _fork(shell, [_one_after_another(steps), otherwise])
+    if not _is_expected_to_succeed(chain.first):
+        _fork(shell, chain, [_one_after_another(steps), otherwise])
         return
     shell.run(_one_after_another(steps))
     if otherwise is not _NOTHING and not shell.leaving:
-        _run_on_failure(shell, otherwise, start)
+        _run_on_failure(shell, chain, otherwise, start)
 
 
-def _run_on_failure(shell: Shell, command: Node, start: int) -> None:
-    _fork(shell, [_NOTHING, command], _Failure(1, range(start, len(shell.commands))))
+def _run_on_failure(shell: Shell, chain: nodes.Chain, command: Node, start: int) -> None:
+    _fork(shell, chain, [_NOTHING, command], _Failure(1, range(start, len(shell.commands))))
 
 
 def _one_after_another(steps: list[Node]) -> Node:

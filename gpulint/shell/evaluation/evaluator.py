@@ -57,7 +57,7 @@ class Evaluator(Shell):
             is_sampled=self.is_sampled,
             embedded_code=self.embedded_code,
             has_defaults=self.has_defaults,
-            has_branched=self.has_branched,
+            has_choices=self.has_choices,
             steps=self.steps_taken,
         )
 

@@ -11,14 +11,14 @@ from gpulint.shell.syntax.nodes import Arithmetic, Literal, Parameter, Part, Sub
 from gpulint.text.source import Span
 from gpulint.text.symbolic import Piece, Sum, Text, as_symbol, is_known, label, symbol, unknown_text
 
-_NEEDS_WORK = regex(r"[{*?~]")
+_NEED_WORK = frozenset("{*?~")
 _FIELD = regex(r"[^ \t\n]+|[ \t\n]+")
 
 
 def fields(shell: Shell, word: Word) -> list[Text]:
     span = Span(shell.origin, word.start, word.end)
     plain = word.plain
-    if plain is not None and plain.isascii() and not _NEEDS_WORK.search(plain):
+    if plain is not None and plain.isascii() and _NEED_WORK.isdisjoint(plain):
         return [Text(plain, span)]
     if len(word.parts) == 1:
         part = word.parts[0]

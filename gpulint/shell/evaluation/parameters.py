@@ -25,6 +25,8 @@ class _Bounds(NamedTuple):
 def expand(shell: Shell, parameter: Parameter, use: Span) -> list[Text]:
     """The values of a parameter: one, or one for each item of `$@` or `${name[@]}`."""
     name = parameter.name
+    if name.isidentifier() and not (parameter.operator or parameter.prefix or parameter.subscript is not None):
+        return [storage.read(shell, name, None, use) or Text("", use)]
     subscript = None
     if parameter.subscript is not None:
         subscript = shell.joined(parameter.subscript, use).text

@@ -92,7 +92,7 @@ class Shell(Budget, ABC):
         self.embedded_code: list[Text] = []
         self.is_sampled = False
         self.has_defaults = False
-        self.has_branched = False
+        self.has_choices = False
         self.has_unread_settings = False
 
         self.repeats = 1  # the rounds planned for all running loops, multiplied

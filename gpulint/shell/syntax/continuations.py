@@ -15,7 +15,6 @@ from gpulint.text.source import line_end, line_start
 
 _BLANK_AFTER_BACKSLASH = regex(r"(?m)(?<=\s)\\[ \t]++(?:#.*+)?(?=\n([ \t]*+[^#\s]))")
 _OPTION = regex(r"--?[A-Za-z]")
-_LINE_OF_OPTIONS = regex(r"(?m)^[ \t]*+--?[A-Za-z]")
 
 
 class StrayOption(NamedTuple):
@@ -27,6 +26,8 @@ class StrayOption(NamedTuple):
 
 def broken_continuations(text: str) -> list[tuple[int, int]]:
     """From each backslash with a blank after it to the end of its line, where the next line was meant to follow on."""
+    if "\\ " not in text and "\\\t" not in text:
+        return []
     candidates = {match.start(): match for match in _BLANK_AFTER_BACKSLASH.finditer(text)}
     if not candidates:
         return []
@@ -41,7 +42,7 @@ def broken_continuations(text: str) -> list[tuple[int, int]]:
 
 def stray_options(text: str) -> list[StrayOption]:
     """The first of each run of lines that start with an option."""
-    if not _LINE_OF_OPTIONS.search(text):
+    if not parse(text).has_option_as_command:
         return []
     functions = {node.name for node in walk(parse(text).body) if isinstance(node, nodes.Function)}
     found = []

@@ -141,6 +141,8 @@ class Lexer:
                 word = self._word_with_blanks()
                 name = name or word
                 words.append(word)
+        if name and self.text.startswith("-", name.start):
+            self.program.has_option_as_command = True
         if len(words) > 1 and scanner.peek() == "(":  # not to be taken for a function's name
             raise ShellSyntaxError("unexpected `(`", scanner.position, scanner.position + 1)
         yield from _as_token(words)

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TypeAlias
 
 from gpulint.base.lazy import Record
 from gpulint.base.tuples import NamedTuple
 from gpulint.shell.syntax.comments import Comments
+
+_PLAIN_FIELDS = frozenset((int, bool, str))
 
 
 class Literal(NamedTuple):
@@ -226,6 +228,7 @@ class Program(Record):
     comments: Comments
     blanks: list[tuple[int, int]]  # where a word holds something like `<project>`
     command_names: set[str | None]  # also of commands that could not be parsed to their end
+    has_option_as_command: bool = False  # the name of one starts with `-`
     error: ShellSyntaxError | None = None
 
 
@@ -235,10 +238,20 @@ def walk(node: object) -> Iterator[object]:
     while pending:
         node = pending.pop()
         yield node
-        if isinstance(node, Heredoc):
-            pending.append(node.body)
-        elif isinstance(node, (tuple, list)) and not isinstance(node, Literal):
-            pending.extend(child for child in node if isinstance(child, (tuple, list, Heredoc)))
+        if type(node) is not Literal:
+            pending += _children(node)
+
+
+def _children(node: object) -> Sequence[object]:
+    if type(node) is Word:
+        return node.parts
+    if type(node) is list:
+        return node
+    if type(node) is Heredoc:
+        return [node.body]
+    if isinstance(node, tuple):
+        return [child for child in node if child and type(child) not in _PLAIN_FIELDS]
+    return ()
 
 
 def assigned_in(node: Node) -> list[str]:
