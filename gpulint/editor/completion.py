@@ -61,7 +61,6 @@ def _setting_of_tool(line: str, site: Site | None) -> Completion:
 
 
 def _option_names(options: OptionTable) -> list[Offer]:
-
     names = {row["name"] for row in options.rows if options.releases.overlap(row) and "means" not in row}
     return [Offer(f"--{name}", meanings.of_option(name)) for name in sorted(names)]
 

@@ -80,18 +80,3 @@ class EmbeddedScript:
             elif runs_slurm_or_oci(code.text):
                 cause = "it is not shell until values that gpulint cannot see are filled in"
                 reading.problems.append(job_not_read(code.words()[0].place, "this command", cause))
-
-
-def joined(parts: list[Text], span: Span) -> Text:
-    """One text after another. An empty result is placed at `span`."""
-    pieces = [(part.text, part.place) for part in parts if part.text]
-    return Text.of(pieces, span) if pieces else Text("", span)
-
-
-def used_at(value: Text, use: Span) -> Text:
-    return Text(value.text, value.place._replace(via=use))
-
-
-def stripped(text: Text) -> Text:
-    start = len(text.text) - len(text.text.lstrip())
-    return text.slice(start, max(start, len(text.text.rstrip())))

@@ -56,6 +56,13 @@ class Entries(dict[str, Given]):
     is_open = False  # there may be more
 
 
+def texts_of(given: Given | None) -> list[Text]:
+    """The items of a list that may not be set."""
+    if given is None:
+        return []
+    return [item.text for item in given.items]
+
+
 def signature(settings: Mapping[str, Given]) -> Hashable:
     """Equal for two sets of settings that ask for the same, at the same places."""
     return tuple((name, given.key.written(), _shown(given)) for name, given in settings.items() if name not in _LABELS)
@@ -104,9 +111,10 @@ class KeywordDialect(Dialect):
             return None
         margin = source.text[line_start(source.text, place.start) : place.start]
         is_python = self.separator == "="
-        ending = ", "
-        if not margin.strip():
+        if not margin.strip():  # each setting has a line of its own
             ending = f",\n{margin}" if is_python else f"\n{margin}"
-        elif not is_python:
+        elif is_python:
+            ending = ", "
+        else:
             return None
         return Edit(Location.of(Place(source, place.start, place.start)), self.spell(option, value) + ending)

@@ -34,9 +34,7 @@ class Amount(Thing):
     is_constant: Annotated[bool, "It has no unknown part."]
     default: Annotated[int | None, "What it is when the variable that gives it is not set."] = None
     most: Annotated[int | None, "The largest that it can be, if every branch sets it to a number."] = None
-    may_hide_count: Annotated[bool, "One of the other unknowns is, on some branch, a count that a call printed."] = (
-        False
-    )
+    may_hide_count: Annotated[bool, "Another unknown is, on some branch, a count that a call printed."] = False
     read_at: Annotated[int, "The position, among all commands, of the last call whose count is in it."] = 0
     last_read: Position = ()  # the same, in a form that also orders calls in different pieces of code
     sum: Sum

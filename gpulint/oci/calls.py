@@ -10,7 +10,7 @@ from gpulint.data.tables import table
 from gpulint.facts.things import Thing, fact
 from gpulint.oci.amounts import Amount, difference, read_amount
 from gpulint.oci.dialect import Dialect
-from gpulint.oci.request import SCALE_CONFIG, Answer, Request, option_for
+from gpulint.oci.request import COMPUTE_CLUSTER_ID, SCALE_CONFIG, Answer, Request, option_for
 from gpulint.shell.commands import Command
 from gpulint.text.source import Span
 from gpulint.text.symbolic import Text, as_symbol, settled, show
@@ -226,7 +226,7 @@ class Call(Thing):
     @fact
     def compute_cluster(self) -> str | None:
         """--compute-cluster-id, in a form that is equal for equal values, known or not."""
-        return self.request.identity("--compute-cluster-id")
+        return self.request.identity(COMPUTE_CLUSTER_ID)
 
     def _identifier(self, option: str) -> Identifier:
         text = self.request.options[option]

@@ -7,9 +7,9 @@ from typing import Any
 
 from gpulint.base.tuples import NamedTuple
 from gpulint.data.tables import table
+from gpulint.facts.problems import Problem
 from gpulint.oci.generated import generated_table
-
-SCALE_BLOCK = "gpu_memory_cluster_scale_config"
+from gpulint.text.source import Span
 
 
 class ResourceType(NamedTuple):
@@ -45,8 +45,9 @@ def resource_type(mode: str, name: str) -> ResourceType | None:
     )
 
 
-def provider_version() -> str:
-    return str(generated_table("oci-terraform-schema")["version"])
+def problem(kind: str, span: Span, **details: Any) -> Problem:
+    """One that holds for the release of the provider which the schema comes from."""
+    return Problem(kind=kind, span=span, version=generated_table("oci-terraform-schema")["version"], **details)
 
 
 def is_whole_number(attribute: str) -> bool:

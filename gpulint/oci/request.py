@@ -19,9 +19,11 @@ from gpulint.text.symbolic import Sum, Text, as_symbol, is_known
 
 CLUSTER = "compute compute-gpu-memory-cluster"
 CLUSTER_ID = "--compute-gpu-memory-cluster-id"
+COMPUTE_CLUSTER_ID = "--compute-cluster-id"
 FABRIC_ID = "--gpu-memory-fabric-id"
 CONFIGURATION_ID = "--instance-configuration-id"
 SCALE_CONFIG = "--gpu-memory-cluster-scale-config"
+SCALE_FIELD = "gpu_memory_cluster_scale_config"  # the same in Terraform and the SDK
 
 
 def option_for(name: str) -> str:

@@ -6,7 +6,6 @@ options: [account, comment, constraint, cpus_per_gpu, cpus_per_task, dependency,
           ntasks_per_node, partition, qos, time, wckey]
 other-parameters: [additional_parameters, array_parallelism, num_gpus, setup, signal_delay_s, srun_args,
                    stderr_to_stdout, teardown, use_srun]
-constructor: [folder, max_num_timeout, max_pickle_size_gb, python]
 defaults: {job_name: submitit, nodes: 1, time: 5}
 array-parallelism: 256
 shared:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from gpulint.data.documents import Node
-from gpulint.frontends.ci.scalars import entries, text_of
+from gpulint.frontends.ci.scalars import entries, listed, text_of
 from gpulint.frontends.embedding import EmbeddedScript
 from gpulint.text.source import Span
 from gpulint.text.symbolic import symbol
@@ -30,7 +30,7 @@ def _write_job(script: EmbeddedScript, job: Node, workflow: Node) -> None:
     runner = entries(job).get("runs-on")
     usual_shell = "pwsh" if runner and str(runner.value).startswith("windows") else "bash"
     condition = None
-    for step in entries(job).get("steps", job._replace(value=None)).items:
+    for step in listed(job, "steps"):
         settings = defaults | entries(step)
         shell = str(settings["shell"].value) if "shell" in settings else usual_shell
         if "run" not in settings or shell.partition(" ")[0] not in _SHELLS:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from gpulint.data.documents import Node
-from gpulint.frontends.ci.scalars import entries, text_of
+from gpulint.frontends.ci.scalars import entries, listed, text_of
 from gpulint.frontends.embedding import EmbeddedScript
 from gpulint.text.source import Span
 from gpulint.text.symbolic import Text, unknown_text
@@ -17,7 +17,7 @@ _MOST_PARENTS = 32
 
 def scripts_in(pipeline: Node, anchor: Span) -> Iterator[EmbeddedScript]:
     top = entries(pipeline)
-    extended = {str(name.value) for job in top.values() for name in _listed(job, "extends")}
+    extended = {str(name.value) for job in top.values() for name in listed(job, "extends")}
     for name, job in top.items():
         is_used_template = name.startswith(".") and name in extended
         if name in _NOT_JOBS or is_used_template or not entries(job):
@@ -34,7 +34,7 @@ def _lineage(job: Node, top: dict[str, Node]) -> list[Node | None]:
     while pending and len(lineage) < _MOST_PARENTS:
         current = pending.pop()
         lineage.append(current)
-        pending += [top.get(str(name.value)) for name in _listed(current, "extends")]
+        pending += [top.get(str(name.value)) for name in listed(current, "extends")]
     return lineage
 
 
@@ -45,7 +45,7 @@ def _write_job(script: EmbeddedScript, lineage: list[Node | None], pipeline: Nod
     lines = {}
     for section in _SECTIONS:
         holder = next((holder for holder in holders if section in entries(holder)), None)
-        lines[section] = _lines(_listed(holder, section))
+        lines[section] = _lines(listed(holder, section))
     script.run_in_new_shell(Text.join("\n", lines["before_script"] + lines["script"], anchor))
     script.run_in_new_shell(Text.join("\n", lines["after_script"], anchor))
 
@@ -57,8 +57,9 @@ def _variables(lineage: list[Node | None], pipeline: Node, anchor: Span) -> dict
             values = {}
         for name, node in entries(holder, "variables").items():
             value = text_of(entries(node).get("value", node))
-            is_plain = value is not None and value.text and "$" not in value.text
-            values[name] = value if value and is_plain else unknown_text(anchor, f"${name}")
+            if value is None or not value.text or "$" in value.text:
+                value = unknown_text(anchor, f"${name}")
+            values[name] = value
     for holder in (entries(pipeline).get("workflow"), *lineage):
         for name in _names_that_vary(holder):
             values.pop(name, None)
@@ -67,9 +68,9 @@ def _variables(lineage: list[Node | None], pipeline: Node, anchor: Span) -> dict
 
 def _names_that_vary(holder: Node | None) -> Iterator[str]:
     """Those that a rule or a matrix sets."""
-    for rule in _listed(holder, "rules"):
+    for rule in listed(holder, "rules"):
         yield from entries(rule, "variables")
-    for row in _listed(entries(holder).get("parallel"), "matrix"):
+    for row in listed(entries(holder).get("parallel"), "matrix"):
         yield from entries(row)
 
 
@@ -83,8 +84,3 @@ def _lines(items: list[Node]) -> list[Text]:
         elif isinstance(item.value, list):
             lines += _lines(item.value)
     return lines
-
-
-def _listed(holder: Node | None, key: str) -> list[Node]:
-    node = entries(holder).get(key)
-    return node.items if node else []

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
 
 from gpulint.data.documents import Node, read_yaml
@@ -35,8 +36,10 @@ def read(source: Source, context: Context) -> Reading:
 def _yaml_comments(source: Source, document: Node) -> list[Span]:
     """Those inside a step are the shell's, which finds them itself."""
     comments = likely_comments(source)
-    scalars = list(_scalars(document)) if comments else []
-    return [comment for comment in comments if not any(span.start <= comment.start < span.end for span in scalars)]
+    if not comments:
+        return []
+    edges = sorted(edge for span in set(_scalars(document)) for edge in (span.start, span.end))
+    return [comment for comment in comments if bisect_right(edges, comment.start) % 2 == 0]  # as many ends as starts
 
 
 def _scalars(node: Node) -> Iterator[Span]:

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import re
+
 from gpulint.base.lazy_regex import regex
 from gpulint.data.documents import Node
-from gpulint.frontends.embedding import joined
-from gpulint.text.alignment import aligned
-from gpulint.text.source import Source
+from gpulint.frontends.texts import (
+    decoded_at,
+    substituted,
+)
 from gpulint.text.symbolic import Text, label, symbol
 
 _EXPRESSION = regex(r"(?s)\$\{\{.{0,2000}?\}\}|\$\[\[.{0,2000}?\]\]")
@@ -21,15 +24,17 @@ def entries(node: Node | None, *keys: str) -> dict[str, Node]:
     return node.value
 
 
+def listed(holder: Node | None, key: str) -> list[Node]:
+    node = entries(holder).get(key)
+    return node.items if node else []
+
+
 def text_of(node: Node | None) -> Text | None:
     if node is None or node.span is None or not isinstance(node.value, str):
         return None
-    text = aligned(Source("", node.value).text, node.span)
-    parts = []
-    position = 0
-    for expression in _EXPRESSION.finditer(text.text):
-        use = text.slice(*expression.span()).place
-        same_everywhere = ("ci", "".join(expression[0].split()))
-        parts += [text.slice(position, expression.start()), Text(symbol(label(use), same_everywhere), use)]
-        position = expression.end()
-    return joined([*parts, text.slice(position)], node.span)
+    return substituted(decoded_at(node.value, node.span), _EXPRESSION, _unknown_for)
+
+
+def _unknown_for(match: re.Match[str], expression: Text) -> Text:
+    same_everywhere = ("ci", "".join(expression.text.split()))
+    return Text(symbol(label(expression.place), same_everywhere), expression.place)

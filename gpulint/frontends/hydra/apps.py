@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os.path
 import re
+from functools import partial
 
 from gpulint.base import limits
 from gpulint.base.tuples import NamedTuple
@@ -30,7 +31,12 @@ def app_at(path: str, context: Context) -> App | None:
     given = cache.remembered("hydra", source.text.encode(), lambda: _given_to_main(source.text))
     if given is None:
         return None
-    return _app(path, given.get("config_path", given.get("0", ".")), given.get("config_name", given.get("1")))
+    config_path = given.get("config_path", given.get("0", "."))  # an argument with no keyword is under its position
+    config_name = given.get("config_name", given.get("1"))
+    if config_path is None:
+        return App(path, None, None)
+    folder = os.path.normpath(os.path.join(os.path.dirname(path), config_path))
+    return App(path, folder, config_name and config_name.removesuffix(".yaml"))
 
 
 def _given_to_main(text: str) -> dict[str, str | None] | None:
@@ -39,20 +45,13 @@ def _given_to_main(text: str) -> dict[str, str | None] | None:
     return strings_given_to("hydra.main", text)
 
 
-def _app(path: str, config_path: str | None, config_name: str | None) -> App:
-    if config_path is None:
-        return App(path, None, None)
-    folder = os.path.normpath(os.path.join(os.path.dirname(path), config_path))
-    return App(path, folder, config_name and config_name.removesuffix(".yaml"))
-
-
 def apps_using(folder: str, context: Context) -> list[App]:
     """Those near a config folder that take their configs from it."""
     workspace = context.files.workspace
     name = os.path.basename(os.path.abspath(folder))
     apps = []
     for near in folders_near(folder, _USUAL_FOLDERS, context):
-        for source in workspace.keep(("hydra apps", near), lambda: _apps_in(near, workspace)):  # noqa: B023
+        for source in workspace.keep(("hydra apps", near), partial(_apps_in, near, workspace)):
             if name in source.text or near == folder:
                 apps.append(app_at(source.path, context))
     return [app for app in apps if app and app.folder and os.path.abspath(app.folder) == os.path.abspath(folder)]

@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 from gpulint.base.lazy_regex import regex
-from gpulint.frontends.embedding import joined
-from gpulint.frontends.hydra.composing import Package, find
+from gpulint.frontends.hydra.trees import Package, find
 from gpulint.frontends.keywords import Entries, Given
-from gpulint.text.assumptions import assumed
+from gpulint.frontends.texts import (
+    as_default,
+    joined,
+    substituted,
+)
 from gpulint.text.source import Span
 from gpulint.text.symbolic import Text
 
 _INNERMOST = regex(r"(?<!\\)\$\{([^{}]*)\}")
+_ESCAPE = regex(r"\\(?=\$\{)")
 _PATH = regex(r"(\.*)([\w-]+(?:\.[\w-]+)*)")
 _WITH_DEFAULT = regex(r"""oc\.(?P<resolver>env|select):\s*(?P<name>[\w.-]+)\s*,\s*(['"]?)(?P<default>[\w.:/-]+)\3""")
 _MOST_STEPS = 2000
@@ -49,7 +53,7 @@ class Resolver:
             self._steps += 1
             if len(text.text) > _LONGEST or self._steps > _MOST_STEPS:
                 return given.unsettled()
-        unescaped = joined(text.words(r"(?s)(?:(?!\\\$\{).)+"), given.span)
+        unescaped = substituted(text, _ESCAPE, lambda _, backslash: Text("", backslash.place))
         return given._replace(data=unescaped.text, span=unescaped.place)
 
     def _value(self, use: Given, expression: Text, parent: Package, depth: int) -> Given:
@@ -59,9 +63,8 @@ class Resolver:
             if call["default"] == "null":
                 return use.unsettled()
             start = expression.text.rindex(call["default"])
-            place = expression.slice(start, start + len(call["default"])).place
-            phrase = f"the default {call['name']}={call['default']}"
-            return use._replace(data=call["default"], span=assumed(place, phrase))
+            default = as_default(expression.slice(start, start + len(call["default"])), call["name"])
+            return use._replace(data=default.text, span=default.place)
         return self._lookup(use, expression.text.strip().replace("hydra:", "hydra."), parent, depth)
 
     def _target(self, path: str, parent: Package) -> Package | None:

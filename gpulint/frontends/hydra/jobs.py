@@ -4,17 +4,19 @@ from __future__ import annotations
 
 import os.path
 import re
-import shlex
 
 from gpulint.base.values import parse_integer
 from gpulint.data.tables import table
 from gpulint.facts.problems import Problem
-from gpulint.frontends.hydra.composing import LAUNCHER_GROUP, find
+from gpulint.frontends.hydra.defaults_lists import LAUNCHER_GROUP
 from gpulint.frontends.hydra.dialect import Hydra
+from gpulint.frontends.hydra.folders import name_of
 from gpulint.frontends.hydra.interpolation import Resolver
-from gpulint.frontends.hydra.launches import COMMAND_LINE
+from gpulint.frontends.hydra.overrides import COMMAND_LINE
 from gpulint.frontends.hydra.runs import LAUNCHER, Run
+from gpulint.frontends.hydra.trees import find
 from gpulint.frontends.interface import Context
+from gpulint.frontends.job_bodies import running_program
 from gpulint.frontends.keywords import Entries, Given
 from gpulint.frontends.snakemake.documents import BASE_60
 from gpulint.frontends.submitit.dialect import ADDITIONAL, PREFIX
@@ -22,7 +24,6 @@ from gpulint.frontends.submitit.jobs import Submission
 from gpulint.frontends.submitit.parameters import Update, corrected, slurm_parameters
 from gpulint.frontends.translation import ignored_setting, refused_setting
 from gpulint.text.source import Span
-from gpulint.text.symbolic import Text
 
 _DEFAULT = "the launcher's default"
 _NOT_PASSED_ON = ("_target_", "submitit_folder", "max_num_timeout")
@@ -65,7 +66,7 @@ class Launcher:
             span=self.span,
             dialect=self._dialect,
             parameters=self._update.parameters,
-            command=self._command(),
+            command=run.app and running_program(run.app.path, self.span),
             folder=run.app and os.path.dirname(run.app.path),
             is_open=is_open,
             meant=frozenset({"array", *self._update.meant}),
@@ -84,18 +85,13 @@ class Launcher:
     def _name(self) -> str:
         if self.run.app:
             return os.path.basename(self.run.app.path).removesuffix(".py")
-        return os.path.splitext(os.path.basename(self.span.written().source.path))[0]
+        return name_of(self.span.written().source)
 
     def _defaults(self) -> dict[str, Given]:
         values = {"name": self._name(), **self._known["defaults"]}
         if "time" in self._update.meant:
             del values["timeout_min"]
         return {name: Given(name, self.span, value, self.span, _DEFAULT) for name, value in values.items()}
-
-    def _command(self) -> Text | None:
-        if self.run.app is None:
-            return None
-        return Text(f'python {shlex.quote("./" + os.path.basename(self.run.app.path))} "$@"', self.span)
 
     def _is_accepted(self, given: Given) -> bool:
         name = given.name
@@ -109,17 +105,15 @@ class Launcher:
 
     def _is_added(self, name: str) -> bool:
         """With `+`, the command line gets a key past Hydra's check."""
-        overrides = self.run.launch.overrides if self.run.launch else []
-        return any("+" in one.mark and one.given.name == f"hydra.launcher.{name}" for one in overrides)
+        return any("+" in one.mark and one.given.name == f"hydra.launcher.{name}" for one in self.run.overrides)
 
     def _check_sweeps(self) -> None:
-        for override in self.run.launch.overrides if self.run.launch else ():
+        for override in self.run.overrides:
             given = override.given
-            if override.is_sweep and given.name.startswith("hydra.launcher."):
+            if override.is_sweep and given.is_settled and given.name.startswith("hydra.launcher."):
                 consequence = "Hydra stops, because it reads this as a sweep, and its own settings cannot be swept"
                 advice = f"for one value with commas, write \"{given.name}='{given.text.text}'\""
-                if given.is_settled:
-                    self.problems.append(refused_setting(given.span, given.name, consequence, advice))
+                self.problems.append(refused_setting(given.span, given.name, consequence, advice))
 
     def _checked(self, given: Given) -> Given:
         if given.name == ADDITIONAL and isinstance(given.data, Entries):

@@ -3,13 +3,18 @@
 from __future__ import annotations
 
 import os.path
-import re
 
 from gpulint.frontends.hydra.apps import App, app_at, apps_using, folders_named_in
-from gpulint.frontends.hydra.composing import configs_in, has_launcher_option
 from gpulint.frontends.hydra.documents import package_header
+from gpulint.frontends.hydra.folders import (
+    config_named,
+    configs_extending,
+    configs_with_defaults,
+    has_launcher_option,
+    name_of,
+)
 from gpulint.frontends.hydra.launches import launches_near
-from gpulint.frontends.hydra.runs import Run, launched_run, plain_run, primary_named
+from gpulint.frontends.hydra.runs import Run, launched_run, plain_run
 from gpulint.frontends.interface import Context
 from gpulint.frontends.keywords import Given
 from gpulint.text.source import Source, Span
@@ -47,7 +52,7 @@ def runs_of_app(context: Context) -> list[Run]:
     launched = [run for run in project.launched_runs() if run.app and files.is_script(run.app.path)]
     if any(run.uses_slurm for run in launched):
         return launched
-    primary = primary_named(app.primary, app.folder, files)
+    primary = config_named(app.primary, app.folder, files)
     return [plain_run(app.folder, primary, files, {})._replace(app=app)] if primary else []
 
 
@@ -58,6 +63,7 @@ def _mentions_launcher(folder: str, files: Files) -> bool:
 
 
 def _config_folder(context: Context) -> str:
+    """The one that holds `hydra/launcher`, else one that an app names, else the nearest with a usual name."""
     files = context.files
     above = [os.path.normpath(os.path.join(files.home, *[".."] * steps)) for steps in range(_DEEPEST_GROUP + 1)]
     above = list(filter(files.may_read, above))
@@ -90,7 +96,7 @@ class _Project:
 
     def runs_of_siblings(self, checked: Source) -> list[Run]:
         """For a file in the config folder itself: as a primary config, and as others there include it."""
-        others = [self._run(primary, {}) for primary in self._extending(checked, self.folder)]
+        others = [self._run(primary, {}) for primary in configs_extending(checked, self.folder, self.files)]
         including = [run for run in others if run.reads(checked)]
         if including and not self._app_of(checked):
             return including
@@ -101,23 +107,16 @@ class _Project:
     def runs_with_option(self, checked: Source) -> list[Run]:
         """A file that others in its group extend is judged as they use it."""
         runs = []
-        for option in self._extending(checked, self.files.home):
+        for option in configs_extending(checked, self.files.home, self.files):
             runs += [run for run in self._choosing(option) if run.reads(checked)]
         return runs or self._choosing(checked)
 
     def _choosing(self, option: Source) -> list[Run]:
-        group, name = os.path.split(os.path.relpath(option.path, self.folder))
+        group = os.path.dirname(os.path.relpath(option.path, self.folder))
         start = Span(option, 0, 0)
-        choices = {group: Given(group, start, os.path.splitext(name)[0], start, "")}
+        choices = {group: Given(group, start, name_of(option), start, "")}
         runs = self.plain_runs(choices) or [plain_run(self.folder, None, self.files, choices)]
         return [run._replace(is_open=run.is_open or self._may_be_completed(run)) for run in runs]
-
-    def _extending(self, base: Source, folder: str) -> list[Source]:
-        """Those whose defaults list may name it."""
-        name = os.path.splitext(os.path.basename(base.path))[0]
-        listed = re.compile(rf"(?:- |[\[,])\s*['\"]?[\w/.]*\b{re.escape(name)}\b")
-        siblings = [source for source in configs_in(folder, self.files) if source is not base]
-        return [source for source in siblings if listed.search(source.text)][:_MOST_PRIMARIES]
 
     def _run(self, primary: Source, choices: dict[str, Given]) -> Run:
         app = self._app_of(primary)
@@ -126,15 +125,13 @@ class _Project:
         return plain_run(self.folder, primary, self.files, choices)._replace(app=app)
 
     def _app_of(self, primary: Source) -> App | None:
-        return next((app for app in self.apps if primary_named(app.primary, self.folder, self.files) is primary), None)
+        return next((app for app in self.apps if config_named(app.primary, self.folder, self.files) is primary), None)
 
     def _primaries(self) -> list[Source]:
         names = [app.primary for app in self.apps if app.primary] or _USUAL_PRIMARIES
-        found = [primary_named(name, self.folder, self.files) for name in dict.fromkeys(names)]
+        found = [config_named(name, self.folder, self.files) for name in dict.fromkeys(names)]
         primaries = [source for source in found if source]
-        if not primaries:
-            primaries = [source for source in configs_in(self.folder, self.files) if "defaults:" in source.text]
-        return primaries[:_MOST_PRIMARIES]
+        return primaries[:_MOST_PRIMARIES] or configs_with_defaults(self.folder, self.files)
 
     def _may_be_completed(self, run: Run) -> bool:
         """Whether the command line can add a group, such as `cluster=mila`, that sets up the launcher too."""

@@ -7,7 +7,7 @@ from collections.abc import Hashable
 
 from gpulint.facts.comments import likely_comments
 from gpulint.frontends.hydra import is_app, is_config
-from gpulint.frontends.hydra.composing import LAUNCHER_GROUP
+from gpulint.frontends.hydra.defaults_lists import LAUNCHER_GROUP
 from gpulint.frontends.hydra.jobs import Launcher
 from gpulint.frontends.hydra.launches import launches_in
 from gpulint.frontends.hydra.projects import runs_of_app, runs_of_config

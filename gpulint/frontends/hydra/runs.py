@@ -7,8 +7,12 @@ import os.path
 from gpulint.base.tuples import NamedTuple
 from gpulint.data.tables import table
 from gpulint.frontends.hydra.apps import App
-from gpulint.frontends.hydra.composing import LARGEST_CONFIG, LAUNCHER_GROUP, SLURM, Composition, find, merge_into
-from gpulint.frontends.hydra.launches import Launch, Override
+from gpulint.frontends.hydra.composing import SLURM, Composition
+from gpulint.frontends.hydra.defaults_lists import LAUNCHER_GROUP
+from gpulint.frontends.hydra.folders import config_named
+from gpulint.frontends.hydra.launches import Launch
+from gpulint.frontends.hydra.overrides import Override
+from gpulint.frontends.hydra.trees import find, merge_into
 from gpulint.frontends.keywords import Entries, Given
 from gpulint.text.source import Source
 from gpulint.workspace.named_files import Files
@@ -30,6 +34,10 @@ class Run(NamedTuple):
         if launcher and isinstance(launcher.data, Entries):
             return launcher.data
         return Entries()
+
+    @property
+    def overrides(self) -> list[Override]:
+        return self.launch.overrides if self.launch else []
 
     @property
     def has_schema(self) -> bool:
@@ -61,12 +69,6 @@ def _slurm_only_keys() -> set[str]:
     return {key for key in known["hydra"]["fields"] if key in known["options"] and key not in known["shared"]}
 
 
-def primary_named(name: str | None, folder: str, files: Files) -> Source | None:
-    if name is None:
-        return None
-    return files.read_real(os.path.normpath(f"{folder}/{name}.yaml"), LARGEST_CONFIG)
-
-
 def plain_run(folder: str, primary: Source | None, files: Files, choices: dict[str, Given]) -> Run:
     """A group that no defaults list names is added, as `+group=option` does."""
     config = Composition(folder, files, choices, {})
@@ -80,7 +82,7 @@ def plain_run(folder: str, primary: Source | None, files: Files, choices: dict[s
 def launched_run(launch: Launch, files: Files) -> Run:
     app = launch.app
     folder = (app and app.folder) or _NO_FOLDER
-    primary = primary_named(app and app.primary, folder, files)
+    primary = config_named(app and app.primary, folder, files)
     choices: dict[str, Given] = {}
     appended: dict[str, Given] = {}
     values = []

@@ -5,10 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 
-from gpulint.frontends.embedding import joined, used_at
+from gpulint.frontends.texts import (
+    as_default,
+    joined,
+    used_at,
+)
 from gpulint.text.alignment import aligned
-from gpulint.text.assumptions import assumed
-from gpulint.text.symbolic import Text, show, unknown_at
+from gpulint.text.symbolic import Text, unknown_at
 
 STRING = r"""'''(?s:.)*?'''|\"\"\"(?s:.)*?\"\"\"|```(?s:.)*?```|'[^']*'|"(?:[^"\\]|\\(?s:.))*+"|`[^`]*`"""
 NAME = r"[A-Za-z_][\w-]*"
@@ -30,11 +33,11 @@ def evaluate(expression: Text, lookup: Lookup) -> Text:
         return unknown_at(expression.place)
 
 
-def as_default(value: Text, name: str) -> Text:
+def default_for(name: str, value: Text) -> Text:
     """An empty one only keeps a place for what the user gives."""
     if not value.text:
         return unknown_at(value.place)
-    return Text(value.text, assumed(value.place, f"the default {name}={show(value.text)}"))
+    return as_default(value, name)
 
 
 class _Evaluation:
@@ -79,7 +82,7 @@ class _Evaluation:
             return unknown_at(function.place)
         arguments = self._arguments()
         if function.text in _READ_ENVIRONMENT and len(arguments) == 2:
-            return as_default(arguments[1], arguments[0].text)
+            return default_for(arguments[0].text, arguments[1])
         return unknown_at(function.place)
 
     def _arguments(self) -> list[Text]:

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import re
 
-from gpulint.base import limits
 from gpulint.base.lazy_regex import regex
 from gpulint.base.tuples import NamedTuple
-from gpulint.errors import LimitError
-from gpulint.frontends.embedding import stripped
 from gpulint.frontends.just.expressions import NAME, STRING, evaluate
+from gpulint.frontends.texts import (
+    stripped,
+    whole_text,
+    within_limit,
+)
 from gpulint.text.source import Source, Span
 from gpulint.text.symbolic import Text
 
@@ -46,7 +48,7 @@ class Justfile:
         self.expressions: dict[str, Text] = {}
         self._values: dict[str, Text | None] = {}
         self._attributes = ""
-        whole = Text(source.text, Span(source, 0, len(source.text)))
+        whole = whole_text(source)
         position = 0
         while position < len(source.text):
             position = self._read_item(whole, position)
@@ -54,9 +56,7 @@ class Justfile:
     def value_of(self, name: str) -> Text | None:
         if name in self.expressions and name not in self._values:
             self._values[name] = None  # what it is to an expression that goes round in a circle
-            value = evaluate(self.expressions[name], self.value_of)
-            if len(value.text) > limits.VALUE_LENGTH:
-                raise LimitError(f"a value is longer than the limit of {limits.VALUE_LENGTH} characters")
+            value = within_limit(evaluate(self.expressions[name], self.value_of))
             self._values[name] = value if value.text else None  # an empty one is for the user to set
         return self._values.get(name)
 

@@ -5,17 +5,24 @@ from __future__ import annotations
 import re
 
 from gpulint.base.lazy_regex import regex
-from gpulint.frontends.embedding import EmbeddedScript, joined, stripped
+from gpulint.frontends.embedding import EmbeddedScript
 from gpulint.frontends.interface import Context, Reading
-from gpulint.frontends.just.expressions import STRING, Lookup, as_default, evaluate
+from gpulint.frontends.just.expressions import STRING, Lookup, default_for, evaluate
 from gpulint.frontends.just.justfile import Justfile, Recipe
 from gpulint.frontends.shell import runs_slurm_or_oci
 from gpulint.frontends.started_workflows import add_started_workflows, may_lead_to_jobs
+from gpulint.frontends.texts import (
+    LOGICAL_LINE,
+    joined,
+    stripped,
+    substituted,
+)
 from gpulint.frontends.translation import job_not_read
 from gpulint.text.source import Source
 from gpulint.text.symbolic import Text, unknown_at
 
 _INTERPOLATION = regex(rf"\{{\{{\{{\{{|\{{\{{(?P<expression>(?:{STRING}|\}}(?!\}})|[^}}\n])*+)\}}\}}")
+_COMMAND = rf"(?![\s@-]){LOGICAL_LINE}"  # without just's own prefixes
 _SHELL_SHEBANG = regex(r"#!.*\b(?:ba|da|z)?sh\b")
 
 
@@ -35,13 +42,7 @@ def read_justfile(source: Source, context: Context) -> Reading:
 
 
 def _read_recipe(recipe: Recipe, justfile: Justfile, reading: Reading, context: Context) -> None:
-    arguments: dict[str, Text] = {}
-
-    def lookup(name: str) -> Text | None:
-        return arguments.get(name) or justfile.value_of(name)
-
-    for name, default, _ in recipe.parameters:
-        arguments[name.text] = as_default(evaluate(default, lookup), name.text) if default else unknown_at(name.place)
+    lookup = _lookup_in(recipe, justfile)
     body = _filled_in(_without_indent(recipe.body), lookup)
     if not may_lead_to_jobs("", body.text):
         return
@@ -56,9 +57,22 @@ def _read_recipe(recipe: Recipe, justfile: Justfile, reading: Reading, context: 
     if has_shebang or recipe.is_script:
         script.run(body)
     else:
-        for line in body.words(r"(?![\s@-])(?:[^\\\n]++|\\(?s:.)?)++"):
+        for line in body.words(_COMMAND):
             script.run_in_new_shell(line)
     script.read_into(reading, context)
+
+
+def _lookup_in(recipe: Recipe, justfile: Justfile) -> Lookup:
+    """A parameter's default may use the parameters before it."""
+    arguments: dict[str, Text] = {}
+
+    def lookup(name: str) -> Text | None:
+        return arguments.get(name) or justfile.value_of(name)
+
+    for name, default, _ in recipe.parameters:
+        value = evaluate(default, lookup) if default else Text("", name.place)
+        arguments[name.text] = default_for(name.text, value)
+    return lookup
 
 
 def _exported_names(recipe: Recipe, justfile: Justfile) -> list[str]:
@@ -77,13 +91,9 @@ def _without_indent(body: Text) -> Text:
 
 
 def _filled_in(body: Text, lookup: Lookup) -> Text:
-    parts = []
-    position = 0
-    for found in _INTERPOLATION.finditer(body.text):
-        parts.append(body.slice(position, found.start()))
+    def value_of(found: re.Match[str], written: Text) -> Text:
         if found["expression"] is None:
-            parts.append(Text("{{", body.slice(*found.span()).place))
-        else:
-            parts.append(evaluate(stripped(body.slice(*found.span("expression"))), lookup))
-        position = found.end()
-    return joined([*parts, body.slice(position)], body.place)
+            return Text("{{", written.place)
+        return evaluate(stripped(written.slice(2, -2)), lookup)
+
+    return substituted(body, _INTERPOLATION, value_of)

@@ -3,23 +3,27 @@
 from __future__ import annotations
 
 import os.path
-import re
 from collections.abc import Iterator
 
 from gpulint.base.lazy_regex import regex
 from gpulint.base.tuples import NamedTuple
-from gpulint.frontends.embedding import joined, stripped
 from gpulint.frontends.make.conditionals import Conditionals
 from gpulint.frontends.make.variables import EXPANDED, Scope, Variable, find_outside_references
+from gpulint.frontends.texts import (
+    LOGICAL_LINE,
+    stripped,
+    substituted,
+    whole_text,
+)
 from gpulint.text.source import Source, Span
 from gpulint.text.symbolic import Text, is_known
 from gpulint.workspace.named_files import Files, real_folder
 
-LOGICAL_LINE = r"(?:[^\\\n]++|\\(?s:.)?)++"
 _MODIFIERS = regex(r"\s*(?:(?:export|override|private)[ \t]+(?![:?+!]*=))*")
 _DEFINE = regex(r"define[ \t]+(?P<name>[^\s=:?+!]+)[ \t]*(?P<operator>[:?+!]*=)?")
 _DIRECTIVE = regex(r"\s*(?P<word>[-s]?include|export)(?:[ \t]+|$)")
 _COMMENT = regex(r"(?<!\\)#")
+_FOLD = regex(r"\\\n[ \t]*")
 _MOST_FILES = 32
 
 
@@ -56,6 +60,7 @@ class Makefile:
         self.scope = Scope()
         self.rules: list[Rule] = []  # of the checked file: those of an included one are judged when that is checked
         self.own_assignments: dict[str, list[Assignment]] = {}  # by target or pattern
+        self._patterns: list[str] = []  # those among its keys
         self.special_targets: set[str] = set()
         self.exports_all = False
         self.comments: list[Span] = []
@@ -69,8 +74,22 @@ class Makefile:
         self.scope.variables["CURDIR"] = Variable(Text(real_folder(files.home), start), is_expanded=True)
         self._read(source)
 
+    def assignments_for(self, target: str) -> list[Assignment]:
+        """Those of the patterns that it fits, then its own. For a pattern, those of a target that fits may apply."""
+        assignments = []
+        for pattern in self._patterns:
+            if pattern != target and _fits(target, pattern):
+                assignments += self.own_assignments[pattern]
+        assignments += self.own_assignments.get(target, [])
+        if "%" not in target:
+            return assignments
+        for other, own in self.own_assignments.items():
+            if _fits(other, target) and not _fits(target, other):
+                assignments += [assignment._replace(is_certain=False) for assignment in own]
+        return assignments
+
     def _read(self, source: Source) -> None:
-        lines = iter(Text(source.text, Span(source, 0, len(source.text))).words(LOGICAL_LINE))
+        lines = iter(whole_text(source).words(LOGICAL_LINE))
         for line in lines:
             if line.text.startswith("\t") and self._rule:
                 self._add_to_recipe(self._rule, line.slice(1))
@@ -186,6 +205,8 @@ class Makefile:
 
     def _add_own_assignment(self, target: str, assignment: Assignment) -> None:
         """`?=` and `:=` look at the variables as they are here, and the others as they are in the recipe."""
+        if "%" in target and target not in self.own_assignments:
+            self._patterns.append(target)
         earlier = self.own_assignments.setdefault(target, [])
         scope = Scope(self.scope)
         for other in earlier:
@@ -199,6 +220,11 @@ class Makefile:
         earlier.append(assignment)
 
 
+def _fits(target: str, pattern: str) -> bool:
+    start, _, end = pattern.partition("%")
+    return "%" in pattern and target.startswith(start) and target[len(start) :].endswith(end)
+
+
 def _modifiers(statement: Text) -> str:
     found = _MODIFIERS.match(statement.text)
     return found[0] if found else ""
@@ -206,9 +232,4 @@ def _modifiers(statement: Text) -> str:
 
 def _unfolded(line: Text) -> Text:
     """Outside a recipe, a backslash at the end of a line is a space."""
-    parts = []
-    position = 0
-    for fold in re.finditer(r"\\\n[ \t]*", line.text):
-        parts += [line.slice(position, fold.start()), Text(" ", line.slice(*fold.span()).place)]
-        position = fold.end()
-    return joined([*parts, line.slice(position)], line.place)
+    return substituted(line, _FOLD, lambda _, fold: Text(" ", fold.place))

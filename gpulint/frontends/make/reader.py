@@ -3,19 +3,24 @@
 from __future__ import annotations
 
 import re
-from fnmatch import fnmatchcase
 
+from gpulint.base.lazy_regex import regex
 from gpulint.errors import LimitError
-from gpulint.frontends.embedding import EmbeddedScript, joined
+from gpulint.frontends.embedding import EmbeddedScript
 from gpulint.frontends.interface import Context, Reading
-from gpulint.frontends.make.makefile import LOGICAL_LINE, Makefile, Rule
+from gpulint.frontends.make.makefile import Makefile, Rule
 from gpulint.frontends.make.variables import Scope, Variable
 from gpulint.frontends.shell import mentions_slurm_or_oci, runs_slurm_or_oci
 from gpulint.frontends.started_workflows import add_started_workflows, may_lead_to_jobs
+from gpulint.frontends.texts import (
+    LOGICAL_LINE,
+    substituted,
+)
 from gpulint.frontends.translation import job_not_read
 from gpulint.text.source import Source, Span
 from gpulint.text.symbolic import Text, is_known
 
+_CONTINUING_TAB = regex(r"(?<=\n)\t")
 _MOST_TARGETS = 4  # of one rule, which are read one by one. With more, the target is unknown
 
 
@@ -64,13 +69,8 @@ def _distinct_targets(rule: Rule, makefile: Makefile) -> list[Text | None]:
 
 def _scope_of(rule: Rule, target: Text | None, makefile: Makefile) -> Scope:
     scope = Scope(makefile.scope)
-    name = target.text if target else ""
-    for pattern, assignments in makefile.own_assignments.items():
-        applies = pattern == name or ("%" in pattern and fnmatchcase(name, pattern.replace("%", "*")))
-        applies_to_some = "%" in name and fnmatchcase(pattern, name.replace("%", "*"))
-        if applies or applies_to_some:
-            for assignment in assignments:
-                assignment._replace(is_certain=assignment.is_certain and applies).apply(scope)
+    for assignment in makefile.assignments_for(target.text if target else ""):
+        assignment.apply(scope)
     first_prerequisite = rule.prerequisites[0] if rule.prerequisites else None
     for automatic, value in (("@", target), ("<", first_prerequisite)):
         if value and is_known(value.text) and "%" not in value.text:
@@ -79,16 +79,17 @@ def _scope_of(rule: Rule, target: Text | None, makefile: Makefile) -> Scope:
 
 
 def _read_recipe(rule: Rule, scope: Scope, makefile: Makefile, reading: Reading, context: Context) -> None:
+    """A line that a conditional may leave out is a script of its own."""
     certain = []
-    groups = []
+    doubtful = []
     for line in rule.recipe:
         commands = [_for_the_shell(command) for command in scope.expand(line.text).words(LOGICAL_LINE)]
         if line.is_certain:
             certain += commands
         else:
-            groups.append(commands)
+            doubtful.append(commands)
     anchor = rule.targets[0].place
-    for commands in (certain, *groups):
+    for commands in (certain, *doubtful):
         if not any(may_lead_to_jobs("", command.text) for command in commands):
             continue
         script = EmbeddedScript(anchor)
@@ -104,7 +105,7 @@ def _for_the_shell(command: Text) -> Text:
     """Without make's own prefixes, and the tab that starts each continued line."""
     prefixes = re.match(r"[\s@+-]*", command.text)
     code = command.slice(prefixes.end() if prefixes else 0)
-    return joined(code.words(r"(?!(?<=\n)\t)[^\n]*\n?"), code.place)
+    return substituted(code, _CONTINUING_TAB, lambda _, tab: Text("", tab.place))
 
 
 def _export_variables(script: EmbeddedScript, scope: Scope, makefile: Makefile, anchor: Span) -> None:

@@ -5,13 +5,17 @@ from __future__ import annotations
 import re
 from collections import ChainMap
 
-from gpulint.base import limits
 from gpulint.base.tuples import NamedTuple
 from gpulint.errors import LimitError
-from gpulint.frontends.embedding import joined, stripped, used_at
-from gpulint.text.assumptions import assumed
+from gpulint.frontends.texts import (
+    as_default,
+    joined,
+    stripped,
+    used_at,
+    within_limit,
+)
 from gpulint.text.source import Span
-from gpulint.text.symbolic import Text, is_known, label, show, symbol, unknown_at
+from gpulint.text.symbolic import Text, is_known, label, symbol, unknown_at
 
 EXPANDED = "expanded"  # in place of an operator: `:=` with a value that is already expanded
 _CLOSERS = {"(": ")", "{": "}"}
@@ -63,10 +67,7 @@ class Scope:
             position = end
         if not parts:
             return text
-        expanded = joined([*parts, text.slice(position)], text.place)
-        if len(expanded.text) > limits.VALUE_LENGTH:
-            raise LimitError(f"a value is longer than the limit of {limits.VALUE_LENGTH} characters")
-        return expanded
+        return within_limit(joined([*parts, text.slice(position)], text.place))
 
     def value_of(self, name: str, use: Span) -> Text:
         """What is not set, or is left empty, is for the user to give on make's command line."""
@@ -80,7 +81,7 @@ class Scope:
             value = self.expand(value)
             self.work.open_names.pop()
         if variable.is_default:
-            value = Text(value.text, assumed(value.place, f"the default {name}={show(value.text)}"))
+            value = as_default(value, name)
         return used_at(value, use)
 
     def _reference(self, reference: Text) -> Text:

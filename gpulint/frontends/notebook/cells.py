@@ -8,8 +8,10 @@ from typing import Any
 
 from gpulint.base.tuples import NamedTuple
 from gpulint.errors import GpulintError
-from gpulint.frontends.embedding import joined
-from gpulint.text.alignment import aligned
+from gpulint.frontends.texts import (
+    decoded_at,
+    joined,
+)
 from gpulint.text.source import Source, Span
 from gpulint.text.symbolic import Text
 
@@ -40,7 +42,7 @@ def _code_cells(cells: list[Any], source: Source) -> list[Text]:
         lines = [cell["source"]] if isinstance(cell["source"], str) else cell["source"]
         places = next((places for places in written if [_decoded(place) for place in places] == lines), None)
         if cell["cell_type"] == "code" and places:
-            parts = [aligned(Source("", line).text, place) for line, place in zip(lines, places, strict=True)]
+            parts = [decoded_at(line, place) for line, place in zip(lines, places, strict=True)]
             texts.append(joined(parts, places[0]))
     return texts
 

@@ -4,16 +4,20 @@ from __future__ import annotations
 
 import ast
 import re
-import warnings
 
 from gpulint.base.lazy_regex import regex
-from gpulint.frontends.embedding import joined, used_at
-from gpulint.text.alignment import aligned
+from gpulint.frontends.texts import (
+    decoded_at,
+    substituted,
+    used_at,
+)
+from gpulint.python.builtin_parser import syntax_tree
 from gpulint.text.source import Source
 from gpulint.text.symbolic import Text, unknown_at
 
 # A `$name` between single quotes is left to the shell.
 _FIELD = regex(r"\{\{|\}\}|\{(?P<expression>[^{}]*)\}|\$\$(?=[\w.])|\$(?P<name>[\w.]+)(?=(?:[^']*+'[^']*+')*+[^']*+$)")
+_FIRST_NAME = regex(r"\s*(?P<name>[A-Za-z_]\w*)\s*(?P<call>\()?")
 _BINDERS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
 
@@ -25,15 +29,15 @@ class PythonNames:
         self.has_unseen = False  # some code may have set names that are not listed
 
     def run(self, code: Text) -> None:
-        tree = parsed(code.text)
+        tree = syntax_tree(code.text)
         if tree is None:
             self.values = dict.fromkeys([*self.values, *re.findall(r"\w+", code.text)])
             return
         for statement in tree.body:
-            self.forget_names_in(statement)
+            self._forget_names_in(statement)
             self._take_constant(statement, code)
 
-    def forget_names_in(self, statement: ast.AST) -> None:
+    def _forget_names_in(self, statement: ast.AST) -> None:
         for node in ast.walk(statement):
             if isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load):
                 self.values[node.id] = None
@@ -47,23 +51,20 @@ class PythonNames:
 
     def filled_in(self, line: Text) -> Text:
         """If any one field names no Python variable, IPython hands the whole line to the shell as it is."""
-        parts = []
-        position = 0
-        for field in _FIELD.finditer(line.text):
-            value = self._value_of(field, line.slice(*field.span()))
-            if value is None:
-                return line
-            parts += [line.slice(position, field.start()), value]
-            position = field.end()
-        return joined([*parts, line.slice(position)], line.place)
+        if any(self._is_undefined(field["name"] or field["expression"] or "") for field in _FIELD.finditer(line.text)):
+            return line
+        return substituted(line, _FIELD, self._value_of)
 
-    def _value_of(self, field: re.Match[str], written: Text) -> Text | None:
+    def _is_undefined(self, expression: str) -> bool:
+        start = _FIRST_NAME.match(expression)
+        if start is None or start["call"] or self.has_unseen:
+            return False
+        return start["name"] not in self.values
+
+    def _value_of(self, field: re.Match[str], written: Text) -> Text:
         expression = field["name"] or field["expression"]
-        if expression is None:
+        if expression is None:  # a doubled brace or dollar
             return Text(written.text[0], written.place)
-        first_name = re.match(r"\s*([A-Za-z_]\w*)\s*(\()?", expression)
-        if first_name and not first_name[2] and first_name[1] not in self.values and not self.has_unseen:
-            return None
         value = self.values.get(expression.strip())
         if value is None:
             return unknown_at(written.place)
@@ -75,19 +76,11 @@ class PythonNames:
                 self.values[name] = _placed(constant, code)
 
 
-def parsed(code: str) -> ast.Module | None:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return ast.parse(code)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return None
-
-
 def _placed(constant: ast.Constant, code: Text) -> Text:
     lines = Source("", code.text)
     start = _offset(lines, constant.lineno, constant.col_offset)
     end = _offset(lines, constant.end_lineno or constant.lineno, constant.end_col_offset or 0)
-    return aligned(Source("", str(constant.value)).text, code.slice(start, end).place)
+    return decoded_at(str(constant.value), code.slice(start, end).place)
 
 
 def _offset(lines: Source, line: int, byte_column: int) -> int:

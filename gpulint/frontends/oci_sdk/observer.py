@@ -7,8 +7,8 @@ import copy
 from gpulint.base.spelling import nearest
 from gpulint.frontends.interface import Reading
 from gpulint.frontends.oci_sdk.details import build_model
-from gpulint.frontends.oci_sdk.printed import result_of
-from gpulint.frontends.oci_sdk.replies import Items, Json, Replies, Reply, Response
+from gpulint.frontends.oci_sdk.printed import Json, result_of
+from gpulint.frontends.oci_sdk.replies import Items, Replies, Reply, Response
 from gpulint.frontends.oci_sdk.requests import bind, build_request, check_arguments
 from gpulint.frontends.oci_sdk.table import Method, method_named, model_named, problem, sdk_table
 from gpulint.frontends.started_commands import read_started

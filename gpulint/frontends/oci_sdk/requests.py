@@ -9,13 +9,11 @@ from gpulint.frontends.oci_sdk.details import Details
 from gpulint.frontends.oci_sdk.table import Method, problem
 from gpulint.oci.dialect import dialect
 from gpulint.oci.order import Order
-from gpulint.oci.request import Request, ScaleConfig, option_for
+from gpulint.oci.request import SCALE_FIELD, Request, ScaleConfig, option_for
 from gpulint.python.values.machine import Machine
 from gpulint.python.values.model import Dotted, Entry, Invocation, as_text, is_constant, is_scalar
 from gpulint.text.placed import Value
 from gpulint.text.symbolic import Text
-
-_SCALE_FIELD = "gpu_memory_cluster_scale_config"
 
 
 def bind(method: Method, call: Invocation) -> dict[str, Value]:
@@ -81,7 +79,7 @@ def build_request(method: Method, call: Invocation, arguments: dict[str, Value],
         details = Details(given, method.details["model"], machine, request.problems)
         fields |= details.fields | _shape_in(details)
         request.is_open = details.is_open
-        request.scale_config = _scale_config(details.nested(_SCALE_FIELD))
+        request.scale_config = _scale_config(details.nested(SCALE_FIELD))
     request.options = {option_for(name): _as_option(value) for name, value in fields.items() if _is_given(value)}
     shape = request.options.get("--shape")
     if shape and shape.text in machine.tested:  # a test that gpulint cannot decide may keep it from here

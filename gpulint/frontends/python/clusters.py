@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os.path
 
-from gpulint.frontends.dask.jobs import Cluster, add_job
+from gpulint.frontends.dask.jobs import add_job
+from gpulint.frontends.dask.keywords import Cluster
 from gpulint.frontends.interface import Context, Reading
 from gpulint.frontends.keywords import signature
 from gpulint.frontends.python.functions import Functions

@@ -2,25 +2,25 @@
 
 from __future__ import annotations
 
-import os.path
-
 from gpulint.base.lazy_regex import regex
 from gpulint.base.tuples import NamedTuple
-from gpulint.frontends.embedding import EmbeddedScript, joined
+from gpulint.frontends.embedding import EmbeddedScript
 from gpulint.frontends.interface import Context, Reading
 from gpulint.frontends.python.files import Stream, WrittenFiles
+from gpulint.frontends.python.loose_ends import HandedOver, problem_with_form
 from gpulint.frontends.python.settings import Variants
-from gpulint.frontends.translation import ignored_setting, job_not_read, refused_setting
+from gpulint.frontends.texts import (
+    joined,
+)
+from gpulint.frontends.translation import job_not_read
 from gpulint.python.values.machine import Machine
-from gpulint.python.values.model import Dotted, Foreign, Invocation, Symbolic, as_text, text_of, unknown
-from gpulint.python.values.processes import STARTERS, alternatives_of, code_of, environment_of, line_of, uses_shell
+from gpulint.python.values.model import Dotted, Foreign, Invocation, as_text, unknown
+from gpulint.python.values.processes import STARTERS, alternatives_of, code_of, environment_of
 from gpulint.text.placed import Value
 from gpulint.text.source import Place, Span
-from gpulint.text.symbolic import Text, ancestry, is_known, show, unknown_at
+from gpulint.text.symbolic import Text, is_known, show, unknown_at
 
 _SLURM = regex(r"(?<![\w.-])(?:sbatch|srun|salloc)\b")
-_SUBMITS = regex(r"(?:\S*/)?sbatch(?: |$)")
-_HELPER = regex(r"(?i)run|exec|submit|call|launch|shell|system|command|cmd")
 NAMES = tuple(name.rpartition(".")[2] for name in STARTERS)
 
 
@@ -59,12 +59,11 @@ class Commands:
         self._started: Variants[_Started] = Variants()
         self._never_fed: dict[Span, _Started] = {}  # the processes whose input was not seen to end
         self._submitted_headers: set[Place] = set()
-        self._handed_commands: list[Span] = []
-        self._handed_scripts: list[Value] = []
+        self.handed_over = HandedOver()
 
     def call(self, call: Invocation, machine: Machine) -> Value | None:
         if call.dotted not in STARTERS:
-            self._note_handed_over(call, machine)
+            self.handed_over.note_call(call, machine)
             return self.files.call(call, machine)
         command = call.argument(0, "args")
         result = None
@@ -72,7 +71,8 @@ class Commands:
             code = code_of(alternative, call, machine)
             if code and _SLURM.search(code.text):
                 result = self._start(code, call, machine)
-            self._check_form(alternative, call, machine)
+            if problem := problem_with_form(alternative, call, machine):
+                self._reading.problems.append(problem)
         return result
 
     def finish(self) -> None:
@@ -83,32 +83,17 @@ class Commands:
             self._read(script)
         if not every:
             cause = "the command is handed to code that gpulint does not follow"
-            self._reading.problems += [job_not_read(span, "this job", cause) for span in self._handed_commands]
-        unsubmitted = {_header_place(text): text for text in [*self._handed_scripts, *self.files.scripts.values()]}
-        for place, text in unsubmitted.items():
+            self._reading.problems += [job_not_read(span, "this job", cause) for span in self.handed_over.commands]
+        self._read_unsubmitted([*self.handed_over.scripts, *self.files.scripts.values()])
+
+    def _read_unsubmitted(self, scripts: list[Value]) -> None:
+        by_place = {_header_place(text): text for text in scripts}
+        for place, text in by_place.items():
             if place not in self._submitted_headers and "#!" in text.data:
                 script = EmbeddedScript(self._anchor)
                 script.write("cat > script")
                 script.write_input(as_text(text))
                 self._read(script, is_partial=True)
-
-    def note_script(self, value: Value) -> None:
-        """A whole script that leaves the file is judged as it is."""
-        if isinstance(value.data, str) and value.data.startswith("#!") and "#SBATCH" in value.data:
-            self._handed_scripts.append(value)
-
-    def _note_handed_over(self, call: Invocation, machine: Machine) -> None:
-        """A command or a script that leaves the file, for a helper that may submit it."""
-        is_helper = _HELPER.search(call.name) is not None
-        if not is_helper and call.name not in ("print", "append"):
-            return
-        for value in call.all_values():
-            if call.name != "append":
-                self.note_script(value)
-            if is_helper and isinstance(value.data, str) and _SUBMITS.match(value.data):
-                self._handed_commands.append(value.span)
-            elif call.name != "print" and (line := line_of(value, machine)) and line.text.startswith("'sbatch' "):
-                self._handed_commands.append(_name_in(line))
 
     def _start(self, code: Text, call: Invocation, machine: Machine) -> Value:
         started = self._starting(code, call, machine)
@@ -123,8 +108,7 @@ class Commands:
         return unknown(call.span)
 
     def _starting(self, code: Text, call: Invocation, machine: Machine) -> _Started:
-        written = self.files.all(machine)
-        named = {path: as_text(text) for path, text in written.items() if os.path.basename(path) in code.text}
+        named = self.files.named_in(code.text, machine)
         folder = call.argument(None, "cwd")
         if folder and folder.data is None:
             folder = None
@@ -154,22 +138,6 @@ class Commands:
         scripts = [Value(text.text, text.place) for text in texts if "#SBATCH" in text.text]
         self._submitted_headers.update(map(_header_place, scripts))
         self._started.add(call.span, tuple(show(text.text) for text in texts), started, machine)
-
-    def _check_form(self, command: Value, call: Invocation, machine: Machine) -> None:
-        """A string needs a shell, and a list must have none."""
-        problems, line = self._reading.problems, line_of(command, machine)
-        if line and uses_shell(call) and line.text.startswith("'sbatch' '"):
-            consequence = "with shell=True only the list's first item is run, so sbatch gets none of these arguments"
-            problems.append(ignored_setting(_name_in(line), "shell", consequence, "remove shell=True"))
-        elif isinstance(command.data, str) and command.data.startswith("sbatch "):
-            if uses_shell(call) is False:
-                consequence = "Python stops, because it takes this whole string for the name of a program"
-                advice = "pass a list of words, or add shell=True"
-                problems.append(refused_setting(command.span, "shell", consequence, advice))
-            elif uses_shell(call) is None:
-                problems.append(job_not_read(call.name_span, "this job", "it is not known whether a shell runs it"))
-        elif (command.unknown or isinstance(command.data, Symbolic)) and _is_made_from_sbatch(command):
-            problems.append(job_not_read(call.name_span, "this job", "its command is not known until the program runs"))
 
     def _write(self, started: _Started, script: EmbeddedScript) -> None:
         for path, text in started.files.items():
@@ -206,15 +174,6 @@ class Commands:
         for job in own.jobs:
             job.options.is_open |= is_partial
         self._reading.extend(own)
-
-
-def _name_in(line: Text) -> Span:
-    """Of a list that starts with sbatch, once it is quoted."""
-    return line.slice(1, len("'sbatch")).place
-
-
-def _is_made_from_sbatch(command: Value) -> bool:
-    return any(_SUBMITS.match(text) for part in ancestry(text_of(command)) for text in part.sources)
 
 
 def _header_place(script: Value) -> Place:

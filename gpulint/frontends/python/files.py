@@ -6,9 +6,20 @@ from collections.abc import Callable
 
 from gpulint.python.values import operators
 from gpulint.python.values.machine import Machine
-from gpulint.python.values.model import Content, Entry, Foreign, Invocation, as_string, text_of, unknown, unknown_text
+from gpulint.python.values.model import (
+    Content,
+    Entry,
+    Foreign,
+    Invocation,
+    as_string,
+    as_text,
+    text_of,
+    unknown,
+    unknown_text,
+)
 from gpulint.text.placed import Value, concatenated
 from gpulint.text.source import Span
+from gpulint.text.symbolic import Text
 
 _TEMPORARY = ("tempfile.NamedTemporaryFile", "tempfile.TemporaryFile")
 _OPENERS = ("open", "io.open", "codecs.open", "os.fdopen")
@@ -75,22 +86,25 @@ class WrittenFiles:
         return Value(Stream(path, self, machine), span)
 
     def text_at(self, path: Value, machine: Machine) -> Value | None:
-        return self.all(machine).get(text_of(path))
+        entry = self._content(machine).entries.get(text_of(path))
+        return as_string(entry.value) if entry else None
 
-    def all(self, machine: Machine) -> dict[str, Value]:
-        content = machine.memory.get(self._box.data) if self._box else None
-        if not isinstance(content, Content):
-            return {}
-        return {str(path): as_string(entry.value) for path, entry in content.entries.items()}
+    def named_in(self, command: str, machine: Machine) -> dict[str, Text]:
+        """The texts of those that a command may use, by path."""
+        entries = self._content(machine).entries
+        paths = [path for path in map(str, entries) if path.rpartition("/")[2] in command]
+        return {path: as_text(as_string(entries[path].value)) for path in paths}
 
     def put(self, path: Value, text: Value, machine: Machine) -> None:
-        content = machine.memory.get(self._box.data) if self._box else None
-        if self._box is None or not isinstance(content, Content):
-            content = Content()
-            self._box = self._box or machine.new_box("dict", content, path.span)
+        content = self._content(machine)
+        self._box = self._box or machine.new_box("dict", content, path.span)
         machine.memory.put(self._box.data, content.with_entries({text_of(path): Entry(path.span, text)}))
         if "#SBATCH" in text_of(text) and not machine.context.is_speculative:
             self.scripts[text_of(path)] = as_string(text)
+
+    def _content(self, machine: Machine) -> Content:
+        content = machine.memory.get(self._box.data) if self._box else None
+        return content if isinstance(content, Content) else Content()
 
     def _open(self, path: Value, mode: Value | None, call: Invocation, machine: Machine) -> Value:
         if mode and ("w" in text_of(mode) or "x" in text_of(mode)):

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os.path
 import re
-import shlex
 
+from gpulint.frontends.job_bodies import running_program
 from gpulint.python.values.machine import Machine
 from gpulint.python.values.model import Box, Class, Dotted, Function, Invocation
 from gpulint.python.values.processes import line_of
@@ -78,7 +78,8 @@ class Functions:
         if not script.is_file or not file_name.endswith(".py"):
             return None
         module = file_name.removesuffix(".py")
-        return (name and _calling(module, name, use)) or Text(f'python {shlex.quote("./" + file_name)} "$@"', use)
+        command = _calling(module, name, use) if name else None
+        return command or running_program(script.path, use)
 
 
 def _name_of(function: Function) -> str:

@@ -76,7 +76,7 @@ class _JobObserver(Observer):
         return "sbatch" in code or "#SBATCH" in code or (self._has_directives and "write" in code)
 
     def give_back(self, result: Value) -> None:
-        self._commands.note_script(result)
+        self._commands.handed_over.note_script(result)
 
     def call(self, call: Invocation, machine: Machine) -> Value | None:
         self._functions.note(call)

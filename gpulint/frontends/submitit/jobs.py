@@ -7,15 +7,18 @@ import math
 from gpulint.base.tuples import NamedTuple
 from gpulint.data.tables import table
 from gpulint.frontends import translation
-from gpulint.frontends.embedding import joined
 from gpulint.frontends.interface import Context, Reading
-from gpulint.frontends.keywords import UNSETTLED, Entries, Given
+from gpulint.frontends.job_bodies import unseen_setup
+from gpulint.frontends.keywords import UNSETTLED, Entries, Given, texts_of
 from gpulint.frontends.submitit.dialect import ADDITIONAL, SlurmExecutor
+from gpulint.frontends.texts import (
+    joined,
+)
 from gpulint.frontends.translation import Option, Words
 from gpulint.text.source import Span
 from gpulint.text.symbolic import Text, is_known, unknown_at
 
-DEFAULT = "submitit's default"
+_DEFAULT = "submitit's default"
 
 
 class Submission(NamedTuple):
@@ -52,16 +55,16 @@ class _Request:
         self.unseen = set(submission.meant)
         self.is_open = submission.is_open or ADDITIONAL.replace("_", "-") in submission.meant
         self.additional = self._additional()
-        self.own = self._own()
+        self.lines = self._own() | self.additional  # by the key that submitit makes an option of
 
     def options(self, reading: Reading) -> list[Option | Words]:
         """submitit sorts the lines by key, so of two spellings of an option the one with underscores wins."""
         options: list[Option | Words] = []
-        for key, given in sorted((self.own | self.additional).items()):
+        for key, given in sorted(self.lines.items()):
             option = key.replace("_", "-")
             if key not in self.additional:
                 options.append(self._own_option(option, given))
-            elif "-" in key and key.replace("-", "_") in self.own | self.additional:
+            elif "-" in key and key.replace("-", "_") in self.lines:
                 self._note_overridden(given, reading)
             else:
                 self.dialect.additional[option] = key
@@ -77,7 +80,7 @@ class _Request:
 
     def _note_overridden(self, given: Given, reading: Reading) -> None:
         winner = given.name.replace("-", "_")
-        rival = (self.own | self.additional)[winner]
+        rival = self.lines[winner]
         if not rival.is_settled or rival.text.text == given.text.text:
             return
         consequence = f"submitit writes --{given.name}={rival.data} after this one, so Slurm does not use this value"
@@ -114,7 +117,7 @@ class _Request:
         span = self.submission.span
         defaults = table("submitit")["defaults"].items()
         kept = {name: value for name, value in defaults if name.replace("_", "-") not in self.unseen}
-        return {name: Given("", span, value, span, DEFAULT) for name, value in kept.items()}
+        return {name: Given("", span, value, span, _DEFAULT) for name, value in kept.items()}
 
     def _drop_likely_none(self, own: dict[str, Given]) -> None:
         """An unknown value may be None, so it does not conflict with another way to ask for the same."""
@@ -160,16 +163,10 @@ def _body(submission: Submission) -> Text:
         words = [unknown_at(span)]
     use_srun = parameters.get("use_srun")
     if use_srun is None or use_srun.data is True:
-        words = [Text("srun --unbuffered", span), *_texts(parameters.get("srun_args")), *words]
+        words = [Text("srun --unbuffered", span), *texts_of(parameters.get("srun_args")), *words]
     elif not use_srun.is_settled:
         words = [unknown_at(span)]
-    lines = [*_texts(parameters.get("setup")), Text.join(" ", words, span), *_texts(parameters.get("teardown"))]
+    lines = [*texts_of(parameters.get("setup")), Text.join(" ", words, span), *texts_of(parameters.get("teardown"))]
     if submission.is_open and "setup" not in parameters:
-        lines.insert(0, Text.join(" ", [Text("source", span), unknown_at(span)], span))
+        lines.insert(0, unseen_setup(span))
     return Text.join("\n", lines, span)
-
-
-def _texts(given: Given | None) -> list[Text]:
-    if given is None:
-        return []
-    return [item.text for item in given.items]

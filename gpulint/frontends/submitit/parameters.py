@@ -13,7 +13,8 @@ from gpulint.slurm.options.table import OptionTable
 from gpulint.text.symbolic import show
 
 _TYPES: dict[str, tuple[type, ...]] = {"str": (str,), "int": (int,), "float": (int, float), "bool": (bool,)}
-TYPE_NAMES = {"str": "a string", "int": "a whole number", "float": "a number", "bool": "True or False"}
+_TYPE_NAMES = {"str": "a string", "int": "a whole number", "float": "a number", "bool": "True or False"}
+_UNITS = {"timeout_min": " as a whole number of minutes", "mem_gb": " as a number of gigabytes"}
 _OTHER_EXECUTORS = ("local", "debug")
 _LISTS = ("setup", "teardown")
 
@@ -66,7 +67,9 @@ class Update:
         is_plain = isinstance(given.data, (str, int, float))
         if not is_plain or not given.is_settled or isinstance(given.data, _TYPES[shared["type"]]):
             return given
-        consequence = f"submitit stops, because `{given.name}` must be {TYPE_NAMES[shared['type']]}, not {given.data!r}"
+        consequence = (
+            f"submitit stops, because `{given.name}` must be {_TYPE_NAMES[shared['type']]}, not {given.data!r}"
+        )
         advice = corrected(given, shared["parameter"].replace("_", "-"), self.dialect)
         self.problems.append(refused_setting(given.span, given.name, consequence, advice))
         return given.unsettled()
@@ -137,9 +140,6 @@ def corrected(given: Given, option: str, dialect: SlurmExecutor) -> str:
     if value is None:
         return f"write {dialect.name_of(option)}{_UNITS.get(dialect.name_of(option), '')}"
     return f"write {dialect.spell(option, value)}"
-
-
-_UNITS = {"timeout_min": " as a whole number of minutes", "mem_gb": " as a number of gigabytes"}
 
 
 def _as_sbatch_takes(given: Given, option: str) -> str | None:

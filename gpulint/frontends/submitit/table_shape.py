@@ -17,7 +17,6 @@ _FIELDS = {
     "release": (TEXT, "The release of submitit that this describes."),
     "options": (NAMES, "SlurmExecutor's parameters that become the sbatch option of the same name."),
     "other-parameters": (NAMES, "The rest of its parameters."),
-    "constructor": (NAMES, "The keywords of SlurmExecutor itself."),
     "defaults": (MapOf(TEXT), "What it asks for unless told otherwise."),
     "array-parallelism": (COUNT, "How many tasks of an array may run at once, unless told otherwise."),
     "shared": (MapOf(Fields(_SHARED, required=list(_SHARED))), "AutoExecutor's names that need no prefix."),

@@ -5,6 +5,7 @@ from __future__ import annotations
 from gpulint.frontends.claims import FrontEnd
 
 ENDINGS = (".tf", ".tfvars", ".tfvars.json", ".tf.json")
+GPU_MEMORY_TYPES = "oci_core_compute_gpu_memory"  # how their names start
 CHECK_THE_PLAN = "check the plan: terraform show -json PLAN | gpulint -"
 
 

@@ -6,7 +6,7 @@ from gpulint.data.tables import table
 from gpulint.facts.problems import Problem
 from gpulint.frontends.interface import Reading
 from gpulint.frontends.started_commands import read_started
-from gpulint.frontends.terraform import CHECK_THE_PLAN, provisioners, validation
+from gpulint.frontends.terraform import CHECK_THE_PLAN, GPU_MEMORY_TYPES, provisioners, validation
 from gpulint.frontends.terraform.modules import Configuration, Module
 from gpulint.frontends.terraform.nodes import Block, listed_references
 from gpulint.frontends.terraform.resources import Resource, Standing, is_resource
@@ -17,11 +17,9 @@ from gpulint.oci.cli.reader import CliReader
 from gpulint.oci.dialect import dialect
 from gpulint.oci.history import History
 from gpulint.oci.order import Order
-from gpulint.oci.request import CLUSTER, FABRIC_ID, Request
+from gpulint.oci.request import CLUSTER, COMPUTE_CLUSTER_ID, FABRIC_ID, Request
 from gpulint.text.source import Span
 from gpulint.workspace.named_files import Files
-
-_GPU_MEMORY_TYPE = "oci_core_compute_gpu_memory"
 
 
 class Apply:
@@ -75,7 +73,7 @@ class Apply:
         for block in module.folder.of_type("output", "module", "resource", "data"):
             attributes += block.attributes.values()
         for attribute in attributes:
-            if _GPU_MEMORY_TYPE in attribute.span.text:
+            if GPU_MEMORY_TYPES in attribute.span.text:
                 module.scope.value_of(attribute)
 
     def _add_requests(self) -> None:
@@ -175,7 +173,7 @@ def _note_split(first: Call, second: Request) -> None:
     """An unknown number of instances on one fabric, each in its own compute cluster, may well fill it together."""
     fabric = second.identity(FABRIC_ID)
     is_same_fabric = fabric is not None and fabric == first.request.identity(FABRIC_ID)
-    if is_same_fabric and second.identity("--compute-cluster-id") != first.compute_cluster:
+    if is_same_fabric and second.identity(COMPUTE_CLUSTER_ID) != first.compute_cluster:
         first.shares_fabric = True
 
 

@@ -118,15 +118,19 @@ class ExpressionBuilder:
                 steps.append(Step(span=self.span(node), key=self._key(node), inner=[]))
                 continue
             splat = node.children[0]
-            inner, rest = _of_type(splat, *_STEPS), step_nodes[position + 1 :]
-            if splat.type == "full_splat":
-                inner, rest = inner + rest, []
-            # The older `.*` does not reach past an index in brackets.
-            elif any(self.span(step).text.startswith("[") for step in inner):
-                cut = next(number for number, step in enumerate(inner) if self.span(step).text.startswith("["))
-                inner, rest = inner[:cut], inner[cut:] + rest
+            following = [*_of_type(splat, *_STEPS), *step_nodes[position + 1 :]]
+            reach = len(following) if splat.type == "full_splat" else self._reach_of_older_splat(splat)
+            inner, rest = following[:reach], following[reach:]
             return [*steps, Step(span=self.span(node), inner=self._steps(inner)), *self._steps(rest)]
         return steps
+
+    def _reach_of_older_splat(self, splat: Node) -> int:
+        """`.*` applies to the steps up to the first index in brackets."""
+        steps = _of_type(splat, *_STEPS)
+        for position, step in enumerate(steps):
+            if self.span(step).text.startswith("["):
+                return position
+        return len(steps)
 
     def _key(self, step: Node) -> Expression:
         if step.type == "get_attr":

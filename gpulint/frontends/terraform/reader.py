@@ -5,7 +5,7 @@ from __future__ import annotations
 import os.path
 
 from gpulint.frontends.interface import Context, Reading
-from gpulint.frontends.terraform import CHECK_THE_PLAN
+from gpulint.frontends.terraform import CHECK_THE_PLAN, GPU_MEMORY_TYPES
 from gpulint.frontends.terraform.survey import Survey, is_relevant_text
 from gpulint.frontends.translation import job_not_read
 from gpulint.text.source import Source, Span
@@ -25,7 +25,7 @@ def read(source: Source, context: Context) -> Reading:
 
 def _read_json_syntax(source: Source) -> Reading:
     reading = Reading()
-    if "oci_core_compute_gpu_memory" in source.text:
+    if GPU_MEMORY_TYPES in source.text:
         cause = "gpulint does not read Terraform's JSON syntax"
         reading.problems.append(job_not_read(Span(source, 0, 1), "this configuration", cause, CHECK_THE_PLAN))
     return reading

@@ -8,7 +8,6 @@ from typing import Any
 from gpulint.base.lazy import Record
 from gpulint.base.spelling import nearest
 from gpulint.base.values import Maybe, Unknown
-from gpulint.facts.problems import Problem
 from gpulint.frontends.terraform import values
 from gpulint.frontends.terraform.bodies import Body
 from gpulint.frontends.terraform.functions import call_function
@@ -17,7 +16,7 @@ from gpulint.frontends.terraform.values import Entity, InvalidError, Many, as_st
 from gpulint.oci import provider
 from gpulint.oci.dialect import dialect
 from gpulint.oci.order import Order
-from gpulint.oci.request import CONFIGURATION_ID, Answer, Request, ScaleConfig, option_for
+from gpulint.oci.request import CONFIGURATION_ID, SCALE_FIELD, Answer, Request, ScaleConfig, option_for
 from gpulint.shell.commands import Arm, Context, Moment
 from gpulint.text.placed import Value, label_of
 from gpulint.text.source import Span
@@ -109,9 +108,9 @@ class Resource(Entity):
         return {option: _as_option(value) for option, value in given.items() if value}
 
     def _scale_config(self) -> Maybe[ScaleConfig]:
-        if provider.SCALE_BLOCK in self.body.block.attributes:
+        if SCALE_FIELD in self.body.block.attributes:
             return Unknown("the scale config is not written as a block")
-        block = self.body.nested(provider.SCALE_BLOCK)
+        block = self.body.nested(SCALE_FIELD)
         if not isinstance(block, Body):
             return block
         config = ScaleConfig()
@@ -172,14 +171,8 @@ class _Reply(Entity):
         return symbol(label_of(whole), (self.resource, path), producer=answer, is_filled=True)
 
     def _note(self, name: Value, whole: Span, detail: str, meant: str | None) -> None:
-        problem = Problem(
-            kind="terraform-no-attribute",
-            span=name.span,
-            value=label_of(whole),
-            detail=detail,
-            suggestion=meant,
-            version=provider.provider_version(),
-        )
+        details = {"value": label_of(whole), "detail": detail, "suggestion": meant}
+        problem = provider.problem("terraform-no-attribute", name.span, **details)
         self.resource.body.scope.evaluation.note(problem)
 
 

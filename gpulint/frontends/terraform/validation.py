@@ -29,22 +29,30 @@ def check_names(block: Block, kind: ResourceType) -> list[Problem]:
 def check_values(body: Body, schema: dict[str, Any]) -> list[Problem]:
     problems = []
     for name in body.block.attributes:
-        if name not in schema["required"] + schema["optional"]:
+        if name not in _arguments_in(schema):
             continue
         value = body.argument(name)
         if value is None:
             if name in schema["required"]:  # null is the same as leaving it out
-                problems.append(_problem("terraform-missing-argument", body.block.attributes[name].span, option=name))
+                problems.append(
+                    provider.problem("terraform-missing-argument", body.block.attributes[name].span, option=name)
+                )
             continue
         expected = _what_is_expected(name, schema["shape"][name], value)
         if expected:
             shown = _shown(value)
-            problems.append(_problem("terraform-invalid-value", value.span, option=name, value=shown, detail=expected))
+            problems.append(
+                provider.problem("terraform-invalid-value", value.span, option=name, value=shown, detail=expected)
+            )
     for name, inner_schema in schema["blocks"].items():
         inner = body.nested(name)
         if isinstance(inner, Body):
             problems += check_values(inner, inner_schema)
     return problems
+
+
+def _arguments_in(schema: dict[str, Any]) -> list[str]:
+    return [*schema["required"], *schema["optional"]]
 
 
 def _shown(value: Value) -> str:
@@ -53,14 +61,10 @@ def _shown(value: Value) -> str:
     return values.as_string(value) or '""'
 
 
-def _problem(kind: str, span: Span, **details: Any) -> Problem:
-    return Problem(kind=kind, span=span, version=provider.provider_version(), **details)
-
-
 def _check_block(
     block: Block, schema: dict[str, Any], other_arguments: list[str], other_blocks: tuple[str, ...]
 ) -> list[Problem]:
-    arguments = schema["required"] + schema["optional"]
+    arguments = _arguments_in(schema)
     problems = []
     for name, attribute in block.attributes.items():
         if name not in arguments + other_arguments:
@@ -78,13 +82,13 @@ def _check_block(
     meant = [problem.suggestion for problem in problems]
     missing = [name for name in schema["required"] if name not in block.attributes and name not in meant]
     if missing:
-        problems.append(_problem("terraform-missing-argument", block.header, option=", ".join(missing)))
+        problems.append(provider.problem("terraform-missing-argument", block.header, option=", ".join(missing)))
     return problems
 
 
 def _check_nested(block: Block, schema: dict[str, Any], *, is_repeat: bool) -> list[Problem]:
     if is_repeat and schema["most"] == 1:
-        return [_problem("terraform-invalid-value", block.header, option=block.type, detail="only one block")]
+        return [provider.problem("terraform-invalid-value", block.header, option=block.type, detail="only one block")]
     contents = [block]
     if block.type == "dynamic":
         contents = block.nested("content")
@@ -94,14 +98,14 @@ def _check_nested(block: Block, schema: dict[str, Any], *, is_repeat: bool) -> l
 
 
 def _unknown(name: str, span: Span, sort: str, schema: dict[str, Any]) -> Problem:
-    arguments = schema["required"] + schema["optional"]
+    arguments = _arguments_in(schema)
     if name in schema["blocks"]:
         meant: str | None = f"{name} {{ ... }}, with no `=`"
     elif name in arguments:
         meant = f"{name} = ..."
     else:
         meant = nearest(name, [*arguments, *schema["blocks"]], 0.7)
-    return _problem("terraform-unknown-argument", span, option=name, detail=sort, suggestion=meant)
+    return provider.problem("terraform-unknown-argument", span, option=name, detail=sort, suggestion=meant)
 
 
 def _what_is_expected(name: str, shape: object, value: Value) -> str | None:

@@ -12,8 +12,7 @@ from gpulint.frontends.terraform_plan.disclosure import is_sensitive
 from gpulint.frontends.terraform_plan.requests import Planner
 from gpulint.frontends.translation import job_not_read
 from gpulint.oci.history import History
-from gpulint.oci.provider import SCALE_BLOCK
-from gpulint.oci.request import CLUSTER
+from gpulint.oci.request import CLUSTER, SCALE_FIELD
 from gpulint.text.source import Source, Span
 
 _HOW = "run `terraform plan -out PLAN`, then `terraform show -json PLAN | gpulint -`"
@@ -64,7 +63,7 @@ def _load(source: Source) -> Json:
 def _hides_size(change: Change) -> bool:
     if change.type.operation != f"{CLUSTER} create" or not (change.is_created or change.actions == ["update"]):
         return False
-    return is_sensitive(change, "size") or is_sensitive(change, SCALE_BLOCK, "target_size")
+    return is_sensitive(change, "size") or is_sensitive(change, SCALE_FIELD, "target_size")
 
 
 def _note_secret(change: Change) -> Problem:

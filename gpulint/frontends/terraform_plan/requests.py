@@ -10,8 +10,7 @@ from gpulint.frontends.terraform_plan.changes import Change, Json, member
 from gpulint.frontends.terraform_plan.disclosure import disclosed, is_sensitive, reference_in
 from gpulint.oci.dialect import dialect
 from gpulint.oci.order import Order
-from gpulint.oci.provider import SCALE_BLOCK
-from gpulint.oci.request import CLUSTER, CLUSTER_ID, FABRIC_ID, Answer, Request, ScaleConfig, option_for
+from gpulint.oci.request import CLUSTER, CLUSTER_ID, FABRIC_ID, SCALE_FIELD, Answer, Request, ScaleConfig, option_for
 from gpulint.shell.commands import Context, Moment
 from gpulint.text.symbolic import Text, symbol
 
@@ -119,16 +118,16 @@ def _options(change: Change, state: Json, *others: str) -> dict[str, Text]:
 
 
 def _scale_config(change: Change, state: Json) -> Maybe[ScaleConfig]:
-    if not state.get(SCALE_BLOCK):
+    if not state.get(SCALE_FIELD):
         # A block that is left out shows as unknown too.
-        if SCALE_BLOCK in change.expressions:
+        if SCALE_FIELD in change.expressions:
             return Unknown("the scale config is not known yet")
         return None
-    target = disclosed(change, state, SCALE_BLOCK, "target_size")
-    is_left_out = SCALE_BLOCK in change.expressions and not member(change.expressions, SCALE_BLOCK, "target_size")
-    if target and (target.text == "0" or (is_left_out and not member(state, SCALE_BLOCK, "target_size"))):
+    target = disclosed(change, state, SCALE_FIELD, "target_size")
+    is_left_out = SCALE_FIELD in change.expressions and not member(change.expressions, SCALE_FIELD, "target_size")
+    if target and (target.text == "0" or (is_left_out and not member(state, SCALE_FIELD, "target_size"))):
         target = None
-    path = (SCALE_BLOCK, "is_downsize_enabled")
+    path = (SCALE_FIELD, "is_downsize_enabled")
     if is_sensitive(change, *path) or member(change.unknown, *path) is True:
         return ScaleConfig(target, Unknown("is_downsize_enabled is sensitive, or not known yet"))
     return ScaleConfig(target, member(state, *path) is True)
@@ -137,7 +136,7 @@ def _scale_config(change: Change, state: Json) -> Maybe[ScaleConfig]:
 def _is_resized(change: Change) -> bool:
     if change.actions != ["update"]:
         return False
-    return any(change.before.get(name) != change.after.get(name) for name in ("size", SCALE_BLOCK))
+    return any(change.before.get(name) != change.after.get(name) for name in ("size", SCALE_FIELD))
 
 
 def _size_in(state: Json) -> int:

@@ -13,6 +13,7 @@ from gpulint.text.symbolic import Text, is_known
 
 _STRING_OR_UNKNOWN = regex(rf'"(?:[^"\\]|\\.)*+"|(?P<unknown>[{FIRST_SYMBOL}-\U0010ffff]+)')
 _KEY = regex(r"""(?=(?:"([^"]*+)"|'([^']*+)')\s*+:)""")
+_COMMENT_KEY = regex(r"[-#/$]|comments?$")  # JSON has no comments, so `_comment` and the like stand in
 _LONGEST_LITERAL = 2**16
 
 
@@ -22,6 +23,10 @@ def kebab(key: str) -> str:
 
 def camel(key: str) -> str:
     return re.sub(r"-(.)", lambda match: match[1].upper(), key)
+
+
+def is_meant_as_key(key: str) -> bool:
+    return is_known(key) and not _COMMENT_KEY.match(key)
 
 
 def parse(text: str) -> Any:
@@ -59,15 +64,13 @@ def _quote_unknown(match: re.Match[str]) -> str:
 
 
 def _parse_literal(text: str) -> Any:
-    import ast
-    import warnings
+    from gpulint.python.builtin_parser import literal_value  # the parser is slow to load
 
     if len(text) >= _LONGEST_LITERAL:
         return None
     try:
-        with warnings.catch_warnings(action="ignore"):
-            return json.loads(json.dumps(ast.literal_eval(text.strip())))
-    except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+        return json.loads(json.dumps(literal_value(text.strip())))
+    except (ValueError, TypeError, RecursionError):  # it holds something that JSON cannot
         return None
 
 
