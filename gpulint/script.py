@@ -10,15 +10,15 @@ from gpulint.facts.things import Thing, fact
 from gpulint.python.library import Library
 from gpulint.running.execution import Execution
 from gpulint.shell.commands import Command
-from gpulint.sites.model import Site
 from gpulint.slurm.job import Job
 from gpulint.slurm.steps import Step
 from gpulint.text.source import Source
 from gpulint.workload.workload import Workload
 from gpulint.workspace.named_files import Files
 
-if TYPE_CHECKING:  # most scripts have no OCI call, and need not load its readers
+if TYPE_CHECKING:  # most scripts have no OCI call and no site, and need not load their code
     from gpulint.oci.calls import Call
+    from gpulint.sites.model import Site
 
 
 class Script(Thing):

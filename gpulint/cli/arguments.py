@@ -29,7 +29,7 @@ def _repeated(metavar: str, text: str) -> dict[str, Any]:
 
 
 RULE_OPTIONS: OptionTable = {
-    "--rules": _repeated("DIR", "a folder of your own rules"),
+    "--rules": _repeated("DIR", "a folder of your own rules; may be repeated"),
     "--config": _value("FILE", "use this config for every file"),
     "--no-cache": _switch("neither read nor write the cache"),
 }
@@ -49,8 +49,8 @@ def job_options(formats: tuple[str, ...]) -> OptionTable:
 
 CHECK_OPTIONS: OptionTable = {
     **job_options(FORMATS),
-    "--select": _repeated("IDS", "turn on rules that are off by default"),
-    "--ignore": _repeated("IDS", "turn off rules"),
+    "--select": _repeated("IDS", "turn on rules that are off by default: ID,ID,..."),
+    "--ignore": _repeated("IDS", "turn off rules: ID,ID,..."),
     "--no-ignores": _switch("pay no heed to ignore comments"),
     "--fail-on": {"choices": FAIL_LEVELS, "help": "the lowest severity that fails (default: warning)"},
     "--fix": _switch("apply the fixes that cannot change cost or placement"),
@@ -61,9 +61,9 @@ CHECK_OPTIONS: OptionTable = {
         "nargs": "?",
         "const": "",
         "metavar": "FILE",
-        "help": "record today's findings as the baseline",
+        "help": "record today's findings (default: .gpulint-baseline.json)",
     },
-    "-v --verbose": _switch("say why each undecided rule is undecided"),
+    "-v --verbose": _switch("say why each check is undecided, and list every skipped file"),
 }
 
 

@@ -11,7 +11,6 @@ from gpulint.version import __version__
 
 class _Formatter(argparse.HelpFormatter):
     def __init__(self, prog: str) -> None:
-        # A fixed width: to measure the terminal, argparse would import shutil at every start.
         super().__init__(prog, width=100, max_help_position=30)
 
 
@@ -73,10 +72,10 @@ def build_parser() -> tuple[argparse.ArgumentParser, dict[str, argparse.Argument
     server.add_argument("--config", metavar="FILE", help="use this config for every file")
     server.add_argument("--stdio", action="store_true", help="changes nothing; some editors always pass it")
     rules = command("rules", "list the rules, or explain one")
-    rules.add_argument("id", nargs="?", metavar="ID")
+    rules.add_argument("id", nargs="?", metavar="ID", help="the rule to explain")
     _add(rules, RULE_OPTIONS)
     sites = command("sites", "list the sites, show one, or `import` one from Slurm")
-    sites.add_argument("name", nargs="?", metavar="NAME|FILE|import")
+    sites.add_argument("name", nargs="?", metavar="NAME|FILE|import", help="the site to show, or the word import")
     sites.add_argument("--from", dest="folder", metavar="DIR", help="import saved output, not the live cluster")
     sites.add_argument("--name", dest="new_name", metavar="NAME", help="the imported site's name")
     sites.add_argument(
@@ -86,7 +85,8 @@ def build_parser() -> tuple[argparse.ArgumentParser, dict[str, argparse.Argument
     test.add_argument("paths", nargs="*", metavar="PATH", help="rule files or folders (default: all rules in use)")
     _add(test, RULE_OPTIONS)
     command("schema", "print the JSON Schema of a file format").add_argument("kind", choices=("config", "site", "rule"))
-    command("completion", "print a shell completion script").add_argument("shell", choices=("bash", "zsh", "tcsh"))
+    completion = command("completion", "print a shell completion script")
+    completion.add_argument("shell", choices=("bash", "zsh", "tcsh"), help='in bash: eval "$(gpulint completion bash)"')
     return parser, commands
 
 
