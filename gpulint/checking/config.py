@@ -17,7 +17,7 @@ from gpulint.workspace.workspace import Workspace
 if TYPE_CHECKING:
     from gpulint.data.documents import Node
 
-_FILE_NAMES = (".gpulint.yaml", ".gpulint.yml", "pyproject.toml")
+CONFIG_NAMES = (".gpulint.yaml", ".gpulint.yml", "pyproject.toml")
 # Another program's pyproject.toml, or a template of one, is not parsed just because it mentions gpulint.
 _MAY_HAVE_TABLE = regex(
     r"""(?m)tool["' \t]*\.["' \t]*gpulint|(?:^|[{,])[ \t]*["']?gpulint["']?[ \t]*(?:\.|=[ \t]*\{)"""
@@ -114,7 +114,7 @@ class Configs:
 
     def _nearest(self, folder: str) -> ConfigFile | None:
         for ancestor in ancestors(folder or ".", self._workspace):
-            paths = [os.path.join(ancestor, name) for name in _FILE_NAMES]
+            paths = [os.path.join(ancestor, name) for name in CONFIG_NAMES]
             for path in filter(self._workspace.exists, paths):
                 file = self._file_at(os.path.relpath(path))
                 if file:

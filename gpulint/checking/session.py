@@ -73,6 +73,8 @@ class Session:
     def load(self, target: Target) -> Claimed | Skipped:
         if target.error:
             raise GpulintError(target.error)
+        if not target.is_named and not self.workspace.is_file(target.path):
+            return Skipped("it is not a file")
         if self.config_of(target.path).excludes(target.path):
             return Skipped("the config excludes it")
         loaded = discovery.load(target, self.workspace, by_hand=self._is_by_hand(target))

@@ -5,12 +5,14 @@ from __future__ import annotations
 import os.path
 
 from gpulint.base import limits
-from gpulint.checking.config import Config
+from gpulint.checking.config import CONFIG_NAMES, Config
 from gpulint.checking.discovery import HEAD_BYTES, Target
 from gpulint.checking.session import Session
 from gpulint.frontends import registry
 from gpulint.text.source import BinaryFileError, Source
 from gpulint.workspace import disk
+
+_MARKS_OF_A_NEW_CONFIG = (*CONFIG_NAMES, ".git")
 
 
 class Sieve:
@@ -20,29 +22,37 @@ class Sieve:
 
     def passes_over(self, target: Target) -> bool:
         """Whether its check would come to nothing. In doubt it is checked, which names the trouble."""
+        folder, slash, _ = target.path.rpartition("/")
         try:
-            return self._config_of(target.path).excludes(target.path) or not _may_be_claimed(target)
+            return self._config_of(folder or slash).excludes(target.path) or not _may_be_claimed(target)
         except BinaryFileError:
             return True
         except Exception:
             return False
 
-    def _config_of(self, path: str) -> Config:
-        place, _, _ = path.rpartition("/")
-        if place not in self._configs or not place:
-            self._configs[place] = self._session.configs.of_folder(os.path.dirname(path))
-        return self._configs[place]
+    def _config_of(self, folder: str) -> Config:
+        if folder not in self._configs:
+            parent, name = os.path.split(folder)
+            if name in ("", ".", "..") or any(disk.has_entry(folder, mark) for mark in _MARKS_OF_A_NEW_CONFIG):
+                self._configs[folder] = self._session.configs.of_folder(folder)
+            else:
+                self._configs[folder] = self._config_of(parent)
+        return self._configs[folder]
 
 
 def _may_be_claimed(target: Target) -> bool:
     path = target.path
     file = disk.open_to_read(path)
+    if file is None:
+        return target.is_named
     try:
         start = os.read(file, HEAD_BYTES + 1)
         is_whole = len(start) <= HEAD_BYTES
         text = _text(path, start[:HEAD_BYTES], is_whole)
         candidates = registry.candidates(path, text, is_named=target.is_named)
-        if candidates and not is_whole:
+        if not candidates:
+            return False
+        if not is_whole:
             data = start + disk.read_rest(file, limits.FILE_BYTES)
             if len(data) > limits.FILE_BYTES:
                 return True

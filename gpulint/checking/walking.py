@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import functools
 import os
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import accumulate
 
 from gpulint.base.tuples import NamedTuple
 from gpulint.checking import git_files
 from gpulint.checking.patterns import Matcher, pattern_matcher
+from gpulint.workspace import disk
 from gpulint.workspace.projects import ancestors, is_repository_root, repository_root
 from gpulint.workspace.workspace import Workspace
 
@@ -28,36 +30,39 @@ class _IgnoreFile(NamedTuple):
 
 
 def files_under(top: str, workspace: Workspace) -> Iterator[Found]:
-    """Each folder's files come before those of the folders in it."""
+    """Each folder's files come before those of the folders in it. Some may be gone, or be links that lead nowhere."""
     root = repository_root(top, workspace)
     if root is None:
         return _walk(top, [], workspace)
-    listed = git_files.list_files(top, root)
-    if listed:
-        return _listed_by_git(top, listed, workspace)
+    listing = git_files.list_files(top, root)
+    if listing:
+        return _listed_by_git(top, listing, workspace)
     return _walk(top, _ignore_files_above(top, workspace), workspace)
 
 
-def _listed_by_git(top: str, listed: list[git_files.Listed], workspace: Workspace) -> Iterator[Found]:
-    prefix = "" if top == "." else top
-    is_skipped = functools.cache(lambda folder: _is_skipped_folder(os.path.join(prefix, folder)))
-    for name, is_tracked in sorted(set(listed), key=lambda entry: _walking_order(entry.path)):
-        path = os.path.join(prefix, name)
-        if not is_tracked and any(map(is_skipped, _folders_on_the_way(name))):
-            continue
-        if workspace.is_file(path):
+def _listed_by_git(top: str, listing: git_files.Listing, workspace: Workspace) -> Iterator[Found]:
+    prefix = "" if top == "." else os.path.join(top, "")
+    is_skipped = functools.cache(lambda folder: _is_skipped_folder(prefix + folder))
+    is_in_skipped = functools.cache(lambda folder: any(map(is_skipped, _folders_on_the_way(folder))))
+    untracked = [name for name in listing.untracked if not is_in_skipped(name.rpartition("/")[0])]
+    for name in _in_walking_order([*listing.tracked, *untracked]):
+        path = prefix + name
+        if name not in listing.repositories:
             yield Found(path)
         elif name != "." and not os.path.islink(path) and is_repository_root(path, workspace):
             yield from files_under(path, workspace)
 
 
-def _walking_order(path: str) -> tuple[list[str], str]:
-    *folders, name = path.split("/")
-    return folders, name
+def _in_walking_order(paths: list[str]) -> Iterator[str]:
+    by_folder = defaultdict(list)
+    for path in paths:
+        by_folder[path.rpartition("/")[0]].append(path)
+    for folder in sorted(by_folder, key=lambda folder: folder.split("/")):
+        yield from sorted(by_folder[folder])
 
 
-def _folders_on_the_way(path: str) -> Iterator[str]:
-    return accumulate(path.split("/")[:-1], os.path.join)
+def _folders_on_the_way(folder: str) -> Iterator[str]:
+    return accumulate(filter(None, folder.split("/")), os.path.join)
 
 
 def _ignore_files_above(top: str, workspace: Workspace) -> list[_IgnoreFile]:
@@ -84,11 +89,11 @@ def _walk(top: str, ignores: list[_IgnoreFile], workspace: Workspace) -> Iterato
         prefix = _with_slash(folder)
         below = []
         for entry in entries:
-            path = os.path.join(folder, entry.name)
+            path = entry.path if folder else entry.name
             if entry.is_dir(follow_symlinks=False):
                 if not _is_skipped_folder(path) and not _is_ignored(f"{prefix}{entry.name}/", ignores):
                     below.append((path, ignores))
-            elif workspace.is_file(path) and not _is_ignored(prefix + entry.name, ignores):
+            elif not _is_ignored(prefix + entry.name, ignores):
                 yield Found(path)
         pending += reversed(below)
 
@@ -96,7 +101,7 @@ def _walk(top: str, ignores: list[_IgnoreFile], workspace: Workspace) -> Iterato
 def _is_skipped_folder(path: str) -> bool:
     if os.path.basename(path) in _SKIPPED_FOLDERS:
         return True
-    return any(os.path.lexists(os.path.join(path, mark)) for mark in _MARKS_OF_ENVIRONMENTS)
+    return any(disk.has_entry(path, mark) for mark in _MARKS_OF_ENVIRONMENTS)
 
 
 def _with_slash(folder: str) -> str:

@@ -5,11 +5,21 @@ from __future__ import annotations
 import os
 
 _PIECE = 2**16
+_READING = os.O_RDONLY | os.O_NONBLOCK | os.O_NOCTTY
 
 
-def open_to_read(path: str) -> int:
-    """Should the path be a pipe, neither this nor a read waits."""
-    return os.open(path, os.O_RDONLY | os.O_NONBLOCK | os.O_NOCTTY)
+def has_entry(folder: str, name: str) -> bool:
+    return os.access(f"{folder}/{name}", os.F_OK)
+
+
+def open_to_read(path: str) -> int | None:
+    """None if no file is there. A link to a device is never opened, and a pipe makes nothing wait."""
+    try:
+        return os.open(path, _READING | os.O_NOFOLLOW)
+    except OSError:
+        if not os.path.isfile(path):
+            return None
+    return os.open(path, _READING)
 
 
 def read_rest(file: int, limit: int) -> bytes:
