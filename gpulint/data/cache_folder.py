@@ -114,21 +114,27 @@ def _checksum(name: str, payload: bytes) -> bytes:
 
 
 @functools.cache
-def installation_signature() -> str:
-    """Changes with gpulint's code and rules, its libraries and Python. Two git revisions can share a version number."""
+def code_signature() -> str:
+    """Changes with gpulint's code, its libraries and Python. Two git revisions can share a version number."""
     parts: list[object] = [sys.version, sys.getfilesystemencoding(), *_stamps_under(_PACKAGE)]
-    if not os.path.isdir(os.path.join(_PACKAGE, "_rules")):  # in a checkout, they lie beside the package
-        parts += _stamps_under(os.path.join(os.path.dirname(_PACKAGE), "rules"))
     for place in sys.path:
         with contextlib.suppress(OSError):
             parts += sorted(name for name in os.listdir(place) if name.endswith((".dist-info", ".egg-info")))
     return digest(ascii(parts).encode())
 
 
+def installation_signature() -> str:
+    """Changes with the built-in rules too. A wheel's come and go with its code, but a checkout's can be edited."""
+    if os.path.isdir(os.path.join(_PACKAGE, "_rules")):
+        return code_signature()
+    rules = _stamps_under(os.path.join(os.path.dirname(_PACKAGE), "rules"))
+    return digest(ascii([code_signature(), *rules]).encode())
+
+
 def _stamps_under(top: str) -> Iterator[tuple[str, int, int, int]]:
     for entry in sorted(os.scandir(top), key=lambda entry: entry.name):
-        if not entry.is_dir():
+        if entry.is_file():
             status = entry.stat()
             yield entry.name, status.st_size, status.st_mtime_ns, status.st_ctime_ns
-        elif entry.name != "__pycache__":
+        elif entry.is_dir() and not entry.name.startswith("_"):
             yield from _stamps_under(entry.path)
