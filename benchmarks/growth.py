@@ -2,8 +2,8 @@
 
     python benchmarks/growth.py [FRONT_END...]
 
-Start-up would hide quadratic work, so it is left out: each check is a fork of a process that has already checked a tiny
-project of the same kind. The time is the processor's, on one core, and the least of a few checks.
+Start-up would hide quadratic work, so it is left out: each check runs in a fork that has already checked a project of
+one job, and the time of that project is taken off. The time is the processor's, on one core, and the least of a few.
 """
 
 import contextlib
@@ -70,15 +70,21 @@ class Project:
         return read
 
 
-def least_times(small, large):
+def both_times(base, project):
+    base.seconds_to_check()  # a fork first has to copy the pages that it writes to
+    fixed = base.seconds_to_check()
+    return fixed, project.seconds_to_check()
+
+
+def least_times(base, small, large):
     """The sizes take turns, so that a busy spell slows both."""
-    shorter = longer = float("inf")
+    fixed = shorter = longer = float("inf")
     for rounds in range(1, MOST_ROUNDS + 1):
-        shorter = min(shorter, forked(small.seconds_to_check))
-        longer = min(longer, forked(large.seconds_to_check))
-        if rounds >= FEWEST_ROUNDS and longer <= shorter * TARGET:
+        fixed, shorter = map(min, (fixed, shorter), forked(both_times, base, small))
+        fixed, longer = map(min, (fixed, longer), forked(both_times, base, large))
+        if rounds >= FEWEST_ROUNDS and longer - fixed <= (shorter - fixed) * TARGET:
             break
-    return shorter, longer
+    return shorter - fixed, longer - fixed
 
 
 def measure(kind):
@@ -87,13 +93,13 @@ def measure(kind):
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["GPULINT_CACHE_DIR"] = f"{scratch}/cache"
         for is_faulty in (False, True):
-            sizes = (2, kind.count, kind.count * 10)
-            tiny, small, large = (Project(kind, size, scratch, is_faulty=is_faulty) for size in sizes)
-            tiny.seconds_to_check()
-            times.append(least_times(small, large))
+            sizes = (1, 1 + kind.count, 1 + kind.count * 10)
+            base, small, large = (Project(kind, size, scratch, is_faulty=is_faulty) for size in sizes)
+            base.seconds_to_check()
+            times.append(least_times(base, small, large))
             if not is_faulty:  # the findings show that the faulty ones were read
                 read = forked(large.count_read)
-    cells = [f"{shorter:.2f} s to {longer:.2f} s | {longer / shorter:.1f}" for shorter, longer in times]
+    cells = [f"{shorter:.3f} s to {longer:.3f} s | {longer / shorter:.1f}" for shorter, longer in times]
     print(f"| {kind.name} | {read} | {' | '.join(cells)} |", flush=True)
     return max(longer / shorter for shorter, longer in times)
 
