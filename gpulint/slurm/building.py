@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from itertools import zip_longest
-from typing import NamedTuple
+from typing import TYPE_CHECKING
 
+from gpulint.base.tuples import NamedTuple
 from gpulint.facts.problems import Problem
 from gpulint.shell.commands import Command
-from gpulint.sites.model import Site
 from gpulint.slurm import gpu_conflicts
 from gpulint.slurm.conflicts import find_conflicts
 from gpulint.slurm.header import pbs_and_lsf
@@ -20,6 +20,9 @@ from gpulint.slurm.options.table import OptionTable, Releases, option_table
 from gpulint.slurm.request import GPU_OPTIONS, Options
 from gpulint.slurm.steps import Step
 from gpulint.text.source import Origin, Source, Span
+
+if TYPE_CHECKING:
+    from gpulint.sites.model import Site
 
 _ALLOCATING = frozenset(("account", "partition", "qos"))
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import chain
-from typing import NamedTuple
 
+from gpulint.base.tuples import NamedTuple
 from gpulint.base.values import known
 from gpulint.data.tables import table
 from gpulint.facts.problems import Problem

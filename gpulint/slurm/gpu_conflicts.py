@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import combinations
-from typing import NamedTuple
 
+from gpulint.base.tuples import NamedTuple
 from gpulint.base.values import first_unknown, known
 from gpulint.facts.problems import Problem
 from gpulint.slurm.conflicts import Conflict, first_problem, impossible, needs

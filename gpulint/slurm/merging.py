@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from typing import NamedTuple
 
 from gpulint.base.spelling import nearest
+from gpulint.base.tuples import NamedTuple
 from gpulint.base.values import first_unknown
 from gpulint.facts.problems import Problem
 from gpulint.slurm.options import value_types

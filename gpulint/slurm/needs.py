@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 
 from gpulint.base.values import Maybe, known
 from gpulint.facts.things import fact
-from gpulint.sites.model import Site
 from gpulint.slurm.size import Size
 
 if TYPE_CHECKING:
+    from gpulint.sites.model import Site
     from gpulint.slurm.options.constraint import Constraint
 
 

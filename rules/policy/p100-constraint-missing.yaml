@@ -16,7 +16,7 @@ at: job.gpus
 message: "{site} advises a model constraint on every job with a modern ML framework"
 help: 'add {option_name(job, "constraint")} "{site.modern_constraint}"'
 fix:
-  when: all(matches(gpu.name, site.modern_constraint) for gpu in job.reachable_gpus)
+  when: all(any(feature in gpu.name for feature in site.modern_features) for gpu in job.reachable_gpus)
   edits: {set: job, option: constraint, with: "{site.modern_constraint}"}
 examples:
   - site: bmrc

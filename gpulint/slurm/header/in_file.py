@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
+from gpulint.base.tuples import NamedTuple
 from gpulint.text.source import Origin, Source, Span, line_end, line_start
 from gpulint.text.symbolic import Text
 

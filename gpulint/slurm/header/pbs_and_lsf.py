@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from gpulint.base.lazy_regex import regex
+from gpulint.base.tuples import NamedTuple
 from gpulint.data.tables import table as data_table
 from gpulint.facts.problems import Problem
 from gpulint.slurm.header import word_splitting

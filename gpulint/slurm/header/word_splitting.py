@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import re
-from typing import NamedTuple
 
 from gpulint.base.lazy import Record
 from gpulint.base.lazy_regex import regex
+from gpulint.base.tuples import NamedTuple
 from gpulint.facts.problems import Problem
 from gpulint.slurm.options.arguments import Arguments, LineProblem
 from gpulint.slurm.options.getopt import read_arguments

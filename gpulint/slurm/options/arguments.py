@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import Any
 
 from gpulint.base.lazy import Record
+from gpulint.base.tuples import NamedTuple
 from gpulint.facts.problems import Problem
 from gpulint.slurm.options.setting import Setting
 from gpulint.slurm.options.table import OptionTable

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from typing import NamedTuple
+
+from gpulint.base.tuples import NamedTuple
 
 _NAME = r"[^&|,*()\[\]\s!]++"
 _GROUP = rf"(?:{_NAME}|\({_NAME}(?:[&|]{_NAME})*+\))"

@@ -5,9 +5,8 @@ Each parser returns None for what Slurm refuses.
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 from gpulint.base.lazy_regex import regex
+from gpulint.base.tuples import NamedTuple
 from gpulint.base.values import Maybe, Unknown
 from gpulint.slurm.options.table import Releases
 from gpulint.text.symbolic import is_known, settled

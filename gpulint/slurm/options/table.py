@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import functools
 import re
-from typing import Any, NamedTuple
+from typing import Any
 
 from gpulint.base.lazy import lazy
+from gpulint.base.tuples import NamedTuple
 from gpulint.data.tables import table
 
 

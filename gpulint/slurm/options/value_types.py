@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any
 
 from gpulint.base.lazy_regex import regex
+from gpulint.base.tuples import NamedTuple
 from gpulint.base.values import UNLIMITED, Duration, Maybe, Unknown, parse_duration, parse_integer, parse_memory
 from gpulint.data.tables import table
 from gpulint.facts.things import Thing

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
+from gpulint.base.tuples import NamedTuple
 from gpulint.base.values import Unknown, Version, known
 from gpulint.sites.model import Site
 from gpulint.sites.partitions import Nodes

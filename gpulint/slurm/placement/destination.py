@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Annotated
 
 from gpulint.base.values import Duration, Maybe, Memory, Unknown, first_unknown, known
 from gpulint.facts.things import Thing, fact
-from gpulint.sites.model import Account, Partition, Qos, Site
 from gpulint.slurm.needs import Needs
 from gpulint.slurm.request import times
 
 if TYPE_CHECKING:
+    from gpulint.sites.model import Account, Partition, Qos, Site
     from gpulint.slurm.placement.candidates import Candidate
 
 

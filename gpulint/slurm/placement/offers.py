@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from gpulint.base.values import Maybe, Memory, Unknown, first_unknown, known
-from gpulint.sites.model import Partition, Site, matches
+from gpulint.sites import matches
+from gpulint.sites.model import Partition, Site
 from gpulint.sites.partitions import Nodes
 from gpulint.slurm.placement.candidates import Candidate, Matcher, exceeds
 from gpulint.slurm.placement.destination import Destination, Offer

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Any
 
 from gpulint.base.values import Maybe, Unknown, first_unknown, known
 from gpulint.facts.things import fact
-from gpulint.sites.entries import Requirement
-from gpulint.sites.gpus import gpu_named
-from gpulint.sites.model import Gpu, Limited, Partition, Qos
+from gpulint.sites import gpus
 from gpulint.slurm.placement.destination import Destination, Offer
 
 if TYPE_CHECKING:
+    from gpulint.sites.entries import Requirement
+    from gpulint.sites.model import Gpu, Limited, Partition, Qos
     from gpulint.slurm.placement.candidates import Candidate, Matcher
 
 _NO_SITE = Unknown("no site is chosen")
@@ -43,7 +43,7 @@ class Placed(Destination):
         if self.wants_gpus is False:
             return []
         if self.site is None:  # a GRES type tells the model on any cluster
-            return [gpu_named(name) for name in known(self.gpu_types) or ()]
+            return [gpus.gpu_named(name) for name in known(self.gpu_types) or ()]
         from gpulint.slurm.placement.candidates import Matcher
 
         matcher = Matcher(self, self.site)
