@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import os
 import tempfile
+from collections.abc import Sequence
 from typing import Any
 
-from gpulint.checking.config import Config
+from gpulint.checking.config import Config, ConfigFile
 from gpulint.checking.discovery import claim
 from gpulint.checking.fixes import fix_source
 from gpulint.checking.one_file import Linter
@@ -18,10 +19,13 @@ from gpulint.text.source import Source
 from gpulint.workspace.workspace import Workspace
 
 
-def failure_of(rule: Rule, example: dict[str, Any], rule_paths: tuple[str, ...] = ()) -> str | None:
-    """Why an example does not do what it says, or None if it does."""
+def failure_of(
+    rule: Rule, example: dict[str, Any], rule_paths: tuple[str, ...] = (), tables: Sequence[str] = ()
+) -> str | None:
+    """Why an example does not do what it says, or None if it does. `tables` are folders of the project's."""
     kind = next(kind for kind in ("bad", "good", "undecided") if kind in example)
-    linter = Linter(_options(rule, example, rule_paths), Config(), Workspace())
+    config = Config(files=(ConfigFile(path="", content=b"", data={"tables": list(tables)}),))
+    linter = Linter(_options(rule, example, rule_paths), config, Workspace())
 
     def check(source: Source) -> FileResult:
         result = linter.check(claim(source))
