@@ -1,4 +1,4 @@
-"""The README's ways to install gpulint work, from a copy of the project in a git repository of its own."""
+"""The manual's ways to install gpulint work, from a copy of the project in a git repository of its own."""
 
 import os
 import re
@@ -8,20 +8,17 @@ import sys
 
 import pytest
 
+from tests.docs.manual import example, set_up_login_node, shell
 from tests.support import CPU_JOB_ON_GPU_ACCOUNT, ROOT, cli, write
 
-SHIPPED = ("gpulint", "rules", "tools", "pyproject.toml", "README.md", ".pre-commit-hooks.yaml", "Makefile", "examples")
-README = (ROOT / "README.md").read_text()
+FOLDERS = ("gpulint", "rules", "tools", "admin", "examples")
+FILES = ("pyproject.toml", "README.md", ".pre-commit-hooks.yaml", "Makefile")
 NOT_FOR_A_PLAIN_SCRIPT = (
     r"(?m) (?:ruamel|bashlex|libcst|pygls|regex|tree_sitter|platformdirs|packaging|pathspec|dataclasses|gpulint\.oci"
     r"|gpulint\.frontends\.(?!shell)\w+\.reader)$"
 )
 
 pytestmark = pytest.mark.skipif(not shutil.which("git"), reason="git is not installed")
-
-
-def block(language):
-    return re.search(rf"(?s)```{language}\n(.*?)```", README)[1]
 
 
 def commit(folder):
@@ -47,8 +44,10 @@ def demo_output():
 @pytest.fixture
 def release(tmp_path_factory):
     folder = tmp_path_factory.mktemp("release")
-    for name in SHIPPED:
-        (shutil.copytree if (ROOT / name).is_dir() else shutil.copy)(ROOT / name, folder / name)
+    for name in FOLDERS:
+        shutil.copytree(ROOT / name, folder / name)
+    for name in FILES:
+        shutil.copy(ROOT / name, folder / name)
     return folder
 
 
@@ -57,7 +56,7 @@ def test_the_install_lines(release, demo_output, tmp_path_factory):
     home = tmp_path_factory.mktemp("venv")
     subprocess.run([sys.executable, "-m", "venv", home], check=True)
     environment = os.environ | {"PATH": f"{home}/bin:{os.environ['PATH']}", "GPULINT_URL": release.as_uri()}
-    *installs, check = block("sh").splitlines()
+    *installs, check = example("README.md", "pip install").splitlines()
     for install in installs:
         subprocess.run(["sh", "-ec", f"pip uninstall -y gpulint; {install}"], cwd=release, env=environment, check=True)
         done = subprocess.run(["sh", "-c", f"{home}/bin/{check}"], env=environment, capture_output=True, text=True)
@@ -78,7 +77,8 @@ def test_the_demo(release, demo_output):
 
 
 def test_the_hooks(release, tmp_path_factory):
-    config = block("yaml").replace("GPULINT_URL", f"'{release}'").replace("COMMIT", f"'{commit(release)}'")
+    config = example("ci.md", "# .pre-commit-config.yaml")
+    config = config.replace("GPULINT_URL", f"'{release}'").replace("COMMIT", f"'{commit(release)}'")
     write({"job.sbatch": CPU_JOB_ON_GPU_ACCOUNT, "align": CPU_JOB_ON_GPU_ACCOUNT, "notes.txt": "sbatch -t 1h (oops\n"})
     write({"guide.md": "```\nsbatch -t 1h job.sh\n```\n", ".pre-commit-config.yaml": config})
     commit(".")
@@ -93,3 +93,17 @@ def test_the_hooks(release, tmp_path_factory):
         "- hook id: gpulint-markdown",
         "--> guide.md:2:11",
     ]
+
+
+def test_the_admins_install_and_the_link_named_sbatch(release, project, monkeypatch):
+    set_up_login_node()
+    monkeypatch.setenv("PYTHON", sys.executable)
+    install = example("admins.md", "admin/install").replace("/opt/gpulint", str(project / "opt"))
+    status, output = shell(f'module() {{ ls "$2"; }}\ncd "{release}"\n{install}')
+    assert (status, output.splitlines()[-2:]) == (0, ["gpulint", "gpulint-sbatch"])
+    _, link = example("usage.md", "alias sbatch").splitlines()
+    linked = f'mkdir ~/bin\nPATH="$HOME/bin:$HOME/opt/$(uname -m)/bin:$PATH"\n{link}\n'
+    assert shell(linked + "sbatch examples/clean.sbatch\n! sbatch examples/align.sh 2> errors") == (
+        0,
+        "Submitted batch job 4711\n",
+    )
