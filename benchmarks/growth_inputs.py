@@ -225,6 +225,12 @@ def terraform_files(runs):
     return {"variables.tf": terraform_variables()} | {f"rack{run}.tf": terraform_resource(run) for run in runs}
 
 
+def terraform_modules(runs):
+    """One root, which calls a module for each cluster."""
+    calls = each(lambda run: f'module "rack{run}" {{\n  source = "./rack{run}"\n}}\n', runs)
+    return {"main.tf": calls} | {f"rack{run}/main.tf": terraform_file([run])["main.tf"] for run in runs}
+
+
 def terraform_plan(runs):
     changes = []
     for run in runs:
@@ -305,5 +311,6 @@ INPUTS = (
     Input("submitit", submitit_executors, 32, TOO_LONG),
     Input("terraform, one file", terraform_file, 100, UNDERSIZED),
     Input("terraform, many files", terraform_files, 20, UNDERSIZED),
+    Input("terraform, many modules", terraform_modules, 20, UNDERSIZED),
     Input("terraform_plan", terraform_plan, 200, UNDERSIZED),
 )

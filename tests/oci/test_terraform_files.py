@@ -3,10 +3,13 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
+from unittest import mock
 
 import pytest
 
 import gpulint
+from gpulint.checking.one_file import Linter
 from tests.support import ROOT, cli, found, write
 
 CLUSTER = """\
@@ -115,3 +118,16 @@ def test_explain_lists_a_cluster_once():
 def test_the_example():
     report = gpulint.check(str(ROOT / "examples" / "terraform"))
     assert [finding.rule for finding in report.findings] == ["oci-size-as-increment", "oci-create-undersized"]
+
+
+def test_a_walked_root_is_worked_out_once_and_a_shared_module_for_each_root():
+    call = 'module "{0}" {{\n  source = "../rack"\n  fabric = "{0}"\n  hosts = {1}\n}}\n'
+    write({"rack/main.tf": CLUSTER, "rack/variables.tf": VARIABLES, "test/main.tf": call.format("c", 3)})
+    write({"prod/a.tf": call.format("a", 18), "prod/b.tf": call.format("b", 2), "prod/notes.tf": ""})
+    with mock.patch.object(Linter, "check", autospec=True, side_effect=Linter.check) as check:
+        walked = gpulint.check(".")
+    assert "prod/b.tf" not in [call.args[1].source.path for call in check.call_args_list]
+    assert [finding.path for finding in walked.findings] == ["prod/b.tf", "test/main.tf"]
+    named = gpulint.check(*map(str, sorted(Path().glob("*/*.tf"))))
+    assert (named.findings, named.files) == (walked.findings, walked.files)
+    assert found("prod/a.tf") == []

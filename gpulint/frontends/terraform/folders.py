@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os.path
 
+from gpulint.base.lazy import lazy
 from gpulint.frontends.terraform import nodes, syntax
 from gpulint.frontends.terraform.nodes import Attribute, Block, Document
 from gpulint.frontends.terraform.survey import subfolders
@@ -83,12 +84,18 @@ class Folder:
             return None
         return os.path.normpath(os.path.join(self.path, relative))
 
+    @lazy
+    def called(self) -> set[str | None]:
+        return {self.called_by(block) for block in self.of_type("module")}
+
+    @lazy
     def loaded_values(self) -> list[Document | None]:
         """The tfvars files that Terraform loads unasked. A later one wins."""
         names = [name for name in self._folders.names_in(self.path) if _is_loaded(name)]
         names.sort(key=lambda name: ".auto." in name)
         return [self._folders.document(os.path.join(self.path, name)) for name in names]
 
+    @lazy
     def optional_values(self) -> list[Document | None]:
         """Those that -var-file may name: beside the module, or up to two folders below it, in no other module."""
         names = self._folders.names_in(self.path)

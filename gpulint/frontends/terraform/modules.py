@@ -5,12 +5,11 @@ from __future__ import annotations
 import itertools
 from collections.abc import Callable, Hashable
 
-from gpulint.base.lazy import lazy
 from gpulint.frontends.terraform import values
 from gpulint.frontends.terraform.bodies import Body, Repetition
 from gpulint.frontends.terraform.evaluator import Evaluation, Scope
 from gpulint.frontends.terraform.folders import Folder, Folders
-from gpulint.frontends.terraform.nodes import Attribute, Block, Document
+from gpulint.frontends.terraform.nodes import Attribute, Block
 from gpulint.frontends.terraform.resources import Resource, Standing
 from gpulint.frontends.terraform.values import Entity, InvalidError, Many, as_string
 from gpulint.frontends.terraform.variable_types import convert
@@ -144,7 +143,7 @@ class Module(Entity):
             return None
         if self._may_be_set_elsewhere(name):
             return _from_outside(name, whole)
-        for document in reversed(self.folder.loaded_values()):
+        for document in reversed(self.folder.loaded_values):
             if document is None:
                 return _from_outside(name, whole)
             if name in document.body.attributes:
@@ -152,11 +151,7 @@ class Module(Entity):
         return None
 
     def _may_be_set_elsewhere(self, name: str) -> bool:
-        return any(document is None or name in document.body.attributes for document in self._optional_values)
-
-    @lazy
-    def _optional_values(self) -> list[Document | None]:
-        return self.folder.optional_values()
+        return any(document is None or name in document.body.attributes for document in self.folder.optional_values)
 
     def _reference(self, key: tuple[str, ...], whole: Span) -> Value:
         block = self.folder.blocks.get(key)

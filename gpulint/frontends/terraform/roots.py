@@ -1,6 +1,7 @@
 """Reads a Terraform file as part of every root module that it belongs to.
 
 A file gets the calls that it takes part in. Their findings sit where the value is written, whichever file is checked.
+When a run goes through all the files of a root, the first gets every call, so that the root is worked out only once.
 """
 
 from __future__ import annotations
@@ -16,7 +17,7 @@ from gpulint.frontends.terraform.modules import Configuration
 from gpulint.frontends.terraform.nodes import Document
 from gpulint.frontends.terraform.survey import Survey
 from gpulint.oci.calls import Call
-from gpulint.text.source import Span
+from gpulint.text.source import Source, Span
 from gpulint.workspace.named_files import Files
 
 
@@ -29,8 +30,15 @@ def read_in_roots(files: Files, survey: Survey) -> Reading:
     path = os.path.abspath(files.script.path)
     folders = Folders(checked, files.workspace)
     for root in _roots(os.path.dirname(path), survey, folders):
-        if _may_take_part(checked, root, files):
-            reading.extend(_Root(root, folders, files).share_of(path))
+        if not _may_take_part(checked, root, files):
+            continue
+        applied = _Root(root, folders, files)
+        paths = applied.all_paths()
+        if not _are_walked(paths, files):
+            reading.extend(applied.share_of(path))
+            continue
+        reading.extend(applied.whole)
+        reading.covered += _only_in(root, paths - {path}, survey, folders)
     _add_other_files(reading, folders)
     return reading
 
@@ -42,11 +50,12 @@ class _Root:
         configuration = Configuration(root, folders)
         self._apply = Apply(configuration, files)
         self._apply.run()
-        value_files = [document for document in configuration.root.folder.loaded_values() if document]
+        self.whole = self._apply.reading
+        value_files = [document for document in configuration.root.folder.loaded_values if document]
         self._value_paths = {os.path.abspath(document.source.path) for document in value_files}
 
     def share_of(self, path: str) -> Reading:
-        whole, share = self._apply.reading, Reading()
+        whole, share = self.whole, Reading()
         share.calls = [call for call in whole.calls if path in self._paths_of(call)]
         own_calls = set(share.calls)
         share.problems = [item for item in whole.problems if item.owner in own_calls or path in _paths([item.span])]
@@ -54,8 +63,8 @@ class _Root:
         return share
 
     def all_paths(self) -> set[str]:
-        paths = _paths([problem.span for problem in self._apply.reading.problems])
-        for call in self._apply.reading.calls:
+        paths = _paths([problem.span for problem in self.whole.problems])
+        for call in self.whole.calls:
             paths |= self._paths_of(call)
         return paths
 
@@ -72,6 +81,18 @@ def _paths(spans: list[Span]) -> set[str]:
     for span in spans:
         paths |= {os.path.abspath(place.source.path) for place in span.places()}
     return paths
+
+
+def _are_walked(paths: set[str], files: Files) -> bool:
+    tops = tuple(os.path.join(os.path.abspath(folder), "") for folder in files.workspace.walked_folders)
+    return bool(tops) and all(path.startswith(tops) for path in paths)
+
+
+def _only_in(root: str, paths: set[str], survey: Survey, folders: Folders) -> list[Source]:
+    """The files that belong to no other root."""
+    own = {folder for folder in set(map(os.path.dirname, paths)) if _roots(folder, survey, folders) == [root]}
+    documents = folders.documents
+    return [documents[path].source for path in paths if path in documents and os.path.dirname(path) in own]
 
 
 def _may_take_part(checked: Document, root: str, files: Files) -> bool:
@@ -93,16 +114,11 @@ def _roots(folder: str, survey: Survey, folders: Folders) -> list[str]:
     family = [folder]
     roots = []
     for member in family:
-        callers = [caller for caller in survey.possible_callers(member) if _calls(caller, member, folders)]
+        callers = [caller for caller in survey.possible_callers(member) if member in folders.folder(caller).called]
         family += [caller for caller in callers if caller not in family]
         if not callers:
             roots.append(member)
     return roots or [folder]
-
-
-def _calls(caller: str, called: str, folders: Folders) -> bool:
-    folder = folders.folder(caller)
-    return any(folder.called_by(block) == called for block in folder.of_type("module"))
 
 
 def _add_other_files(reading: Reading, folders: Folders) -> None:
