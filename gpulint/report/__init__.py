@@ -1,4 +1,8 @@
-"""Output formats, one to a module. Each has `render(report, style) -> str`."""
+"""What gpulint prints.
+
+Each format of `check` is a module of its name, with `render(report, style) -> str`. `explanation` is the way in for
+`gpulint explain`, and `site_description` for `gpulint sites`.
+"""
 
 from __future__ import annotations
 

@@ -6,9 +6,9 @@ import os.path
 from collections.abc import Callable, Hashable
 
 from gpulint.report import Style, explanation_text
+from gpulint.report.call_description import describe_calls
 from gpulint.report.job_description import Entry, describe_job
 from gpulint.report.json import dump
-from gpulint.report.oci_calls import describe_calls
 from gpulint.script import Script
 
 

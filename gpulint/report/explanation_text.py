@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from gpulint.base.spelling import listed
 from gpulint.report import BOLD, Style, pipeline_table, visible
 from gpulint.report.job_description import Entry
-from gpulint.report.oci_calls import call_lines
 
 _WIDEST_COLUMN = 40  # a longer cell pushes the rest of its own row aside
 
@@ -32,8 +31,27 @@ def _block(title: str, lines: list[str], style: Style) -> str:
 
 
 def _call_block(call: Entry, style: Style) -> str:
-    title, *lines = call_lines(call)
-    return _block(title, lines, style)
+    lines = [f"  {name} {value or ''}".rstrip() for name, value in call["options"].items()]
+    lines += [f"  = {fact}" for fact in call["facts"]]
+    if call["cluster"]:
+        parts = [_cluster_part(name, value) for name, value in call["cluster"].items()]
+        lines.append(f"  = cluster: {', '.join(parts)}")
+    return _block(f"{call['path']}:{call['line']}: {_call_name(call)}", lines, style)
+
+
+def _call_name(call: Entry) -> str:
+    if call["language"] == "cli":
+        return f"oci {call['command']}"
+    if call["language"] == "plan":
+        verb = call["command"].split()[-1]
+        return f"{call['name']} ({verb})"
+    return str(call["name"])
+
+
+def _cluster_part(name: str, value: object) -> str:
+    if value is None:
+        return f"{name} not set"
+    return f"{name} {value}"
 
 
 def _job_block(job: Entry, style: Style) -> str:

@@ -24,7 +24,7 @@ def describe_job(job: Job, script: Script) -> Entry:
             return None  # also where a line that Slurm never reads tries to set it
         return _plain(value)
 
-    home, line = script.source, line_in(script, job.span)
+    home, line = script.source, _line_in(script, job.span)
     definition = job.span.written()
     if job.defined_name and definition.source.is_file:  # whichever file of its workflow is being read
         home, line = definition.source, definition.line
@@ -47,13 +47,13 @@ def describe_job(job: Job, script: Script) -> Entry:
         "mem_per_node_mb": asked(job.memory, "mem"),
         "options": [_setting(setting, home) for setting in job.options.values() if setting.name != "wrap"],
         "defaults": [_default(default) for default in job_outlook.defaults(job)],
-        "assumes": list(getattr(job, "assumptions", ())),
+        "assumes": list(job.assumptions),
         "gpu_models": _plain(job_outlook.gpu_models(job)),
         "gpu_hours_at_most": _plain(job_outlook.gpu_hours(job)),
     }
 
 
-def line_in(script: Script, span: Span) -> int:
+def _line_in(script: Script, span: Span) -> int:
     for place in span.places():
         if place.source is script.source:
             return place.line

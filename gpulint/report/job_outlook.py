@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from gpulint.base.tuples import NamedTuple
 from gpulint.base.values import UNLIMITED, Duration, Unknown, known
-from gpulint.sites.model import Partition
+from gpulint.sites.partitions import Partition
 from gpulint.slurm.job import Job
 
 

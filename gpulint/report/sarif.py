@@ -58,9 +58,8 @@ def _invocation(report: Report) -> dict[str, Any]:
     notifications = [{"level": "error", "message": _message(error)} for error in report.errors]
     for result in report.results:
         if result.skipped:
-            notifications.append(
-                {"level": "note", "message": _message(f"{result.path}: not checked: {result.skipped}")}
-            )
+            message = _message(f"{result.path}: not checked: {result.skipped}")
+            notifications.append({"level": "note", "message": message})
     return {"executionSuccessful": not report.errors, "toolExecutionNotifications": notifications}
 
 

@@ -6,9 +6,10 @@ import textwrap
 from collections.abc import Sequence
 
 from gpulint.base.values import Memory, known
-from gpulint.sites.entries import Requirement, Retirable
-from gpulint.sites.model import Limited, Partition, Qos, Site
-from gpulint.sites.partitions import Nodes
+from gpulint.report.summary import counted
+from gpulint.sites.entries import Limited, Qos, Requirement, Retirable
+from gpulint.sites.model import Site
+from gpulint.sites.partitions import Nodes, Partition
 
 _WIDTH = 118
 _NOT_STATED = "?"
@@ -215,8 +216,7 @@ def _limits(holder: Limited) -> list[str]:
 def _counted(number: int | None, noun: str, tail: str = "") -> str:
     if number is None:
         return ""
-    ending = "" if number == 1 else "s"
-    return f"{number} {noun}{ending}{tail}"
+    return counted(number, noun) + tail
 
 
 def _amount(amount: int | None, tail: str = "") -> str:

@@ -36,8 +36,13 @@ def _skipped_lines(report: Report, style: Style) -> list[str]:
     for result in report.results:
         if result.skipped:
             paths_by_reason.setdefault(result.skipped, []).append(result.path)
-    join = ", ".join if style.verbose else listed
-    return [f"not checked: {join(paths)} ({reason})" for reason, paths in paths_by_reason.items()]
+    return [f"not checked: {_paths(paths, style)} ({reason})" for reason, paths in paths_by_reason.items()]
+
+
+def _paths(paths: list[str], style: Style) -> str:
+    if style.verbose:
+        return ", ".join(paths)
+    return listed(paths)  # at most three
 
 
 def _reading_notes(report: Report, style: Style) -> list[str]:

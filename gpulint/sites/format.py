@@ -24,6 +24,7 @@ from gpulint.data.schema import (
 from gpulint.sites import node_lists
 
 ARCHITECTURES = ("x86_64", "aarch64", "ppc64le")
+SIZE_SUFFIXES = ("", "K", "M", "G", "T", "P")  # each is 1024 times the one before it
 _Keys = dict[str, tuple[Shape, str]]
 
 
@@ -43,11 +44,10 @@ def _hosts(text: str) -> str | None:
 
 
 def gres_count(text: str) -> int | None:
-    """Each suffix is 1024 times the one before it."""
     match = re.fullmatch(r"([0-9]{1,18})([KMGTP]?)", text.upper())
     if match is None:
         return None
-    return int(match[1]) << 10 * ["", "K", "M", "G", "T", "P"].index(match[2])
+    return int(int(match[1]) * 1024 ** SIZE_SUFFIXES.index(match[2]))
 
 
 RELEASE = Scalar("a Slurm release such as 24.05", _matching(r"\d\d\.\d\d(\.\S+)?"), "string", "number")

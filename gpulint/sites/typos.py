@@ -11,7 +11,9 @@ _SHORT_WORD = 3  # up to this length, the first letter is often all that tells t
 def typo_of(name: str, candidates: Iterable[str]) -> str | None:
     """The one candidate that is a single slip away. A different number, or `h100` for `a100`, is never a slip."""
     close = [candidate for candidate in candidates if _is_slip(name[:200], candidate)]
-    return close[0] if len(close) == 1 else None
+    if len(close) == 1:
+        return close[0]
+    return None
 
 
 def _is_slip(written: str, meant: str) -> bool:

@@ -12,8 +12,8 @@ from gpulint.engine.interpreter import compile_code
 from gpulint.engine.type_checker import ExpressionError, check_expression, check_template
 from gpulint.engine.types import facts_of
 from gpulint.errors import GpulintError
+from gpulint.report.call_description import describe_calls
 from gpulint.report.job_description import describe_job
-from gpulint.report.oci_calls import describe_calls
 from gpulint.script import Script
 from gpulint.shell.syntax.grammar import parse
 from gpulint.text.source import Source

@@ -6,7 +6,7 @@ import pytest
 
 import gpulint
 from tests.sites import limits_in_slurm
-from tests.support import FIXTURES, cli, load_yaml, write
+from tests.support import FIXTURES, cli, found, load_yaml, write
 
 CLUSTERS = FIXTURES / "clusters"
 GPU_JOB = "-A gpu_kir.prj -p gpu_a100_80gb"
@@ -264,3 +264,15 @@ def test_a_failing_sacctmgr_is_not_drift():
     Path("saved/qos.txt").unlink()
     outcome = cli("sites", "import", "--from", "saved", "--compare", "site.yaml")
     assert outcome == (2, "", "gpulint: cannot compare without saved/qos.txt: No such file or directory\n")
+
+
+def test_import_works_without_accounting_and_keeps_no_user_names():
+    shutil.copytree(CLUSTERS / "phoebe-26.05", "part", ignore=shutil.ignore_patterns("qos*", "assoc*"))
+    outcome = cli("sites", "import", "--from", "part")
+    write({"site.yaml": outcome.out})
+    assert (outcome.status, outcome.err.count("going on without")) == (0, 3)
+    assert found(text="salloc -p gpu -A any -q any\nsalloc -p rocky10 --gres gpu:9", site="site.yaml") == [
+        "retired-partition 1:11",
+        "gpus-over-node 2:26",
+    ]
+    assert "daemon" not in cli("sites", "import", "--from", "saved").out

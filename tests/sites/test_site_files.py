@@ -1,13 +1,8 @@
-import shutil
-
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-from gpulint.sites import node_lists
 from gpulint.sites.loading import load_site
 from gpulint.workspace.workspace import Workspace
-from tests.support import FIXTURES, cli, found, write
+from tests.support import cli, found, write
 
 BOMB = "a: &a [x, x, x, x, x, x, x, x, x]\n" + "".join(
     f"{new}: &{new} [{f'*{old}, ' * 9}]\n" for old, new in zip("abcdefg", "bcdefgh", strict=True)
@@ -72,18 +67,6 @@ def test_paths_and_links_come_from_the_file_that_states_them():
     assert site.help_link("unknown-qos") == "https://example.org/unknown-qos"
 
 
-def test_import_works_without_accounting_and_keeps_no_user_names():
-    shutil.copytree(FIXTURES / "clusters" / "phoebe-26.05", "saved", ignore=shutil.ignore_patterns("qos*", "assoc*"))
-    outcome = cli("sites", "import", "--from", "saved")
-    write({"site.yaml": outcome.out})
-    assert (outcome.status, outcome.err.count("going on without")) == (0, 3)
-    assert found(text="salloc -p gpu -A any -q any\nsalloc -p rocky10 --gres gpu:9", site="site.yaml") == [
-        "retired-partition 1:11",
-        "gpus-over-node 2:26",
-    ]
-    assert "daemon" not in cli("sites", "import", "--from", FIXTURES / "clusters" / "bmrc-22.05").out
-
-
 def test_a_site_is_chosen_by_option_then_comment_then_variable_then_config(monkeypatch):
     def site(*options):
         return cli("--format", "concise", *options, "job.sh").out.splitlines()[0].partition("(")[2]
@@ -98,11 +81,6 @@ def test_a_site_is_chosen_by_option_then_comment_then_variable_then_config(monke
     write({"job.sh": script + "# gpulint: site=phoebe\n"})
     assert site() == "site: phoebe, set by a comment)"
     assert site("--site", "none") == "no site, so only rules that hold on every cluster ran)"
-
-
-@given(st.sets(st.from_regex(r"(n|gpu-a)[0-9]{0,3}", fullmatch=True), min_size=1))
-def test_a_compressed_node_list_expands_to_the_same_names(names):
-    assert sorted(node_lists.expand(node_lists.compress(names))) == sorted(names)
 
 
 def test_no_pattern_of_a_site_file_can_stall_a_run():

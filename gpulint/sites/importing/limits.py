@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from gpulint.base.tuples import NamedTuple
 from gpulint.base.values import UNLIMITED, Duration, Memory, parse_duration, parse_integer
+from gpulint.sites.format import SIZE_SUFFIXES
 from gpulint.sites.importing.slurm_output import Row
 
 T = TypeVar("T")
@@ -56,9 +57,9 @@ class Limit(NamedTuple):
         match = re.fullmatch(r"([0-9]{1,15}(?:\.[0-9]{1,6})?)([KMGTP]?)", self.text)
         if match is None:
             return None
-        power = ["", "K", "M", "G", "T", "P"].index(match[2])
+        power = SIZE_SUFFIXES.index(match[2])
         if self.resource == "mem" and power:
-            power -= 2
+            power -= SIZE_SUFFIXES.index("M")
         return math.ceil(float(match[1]) * math.pow(1024, power))
 
     def __str__(self) -> str:

@@ -1,10 +1,11 @@
-"""What `gpulint explain` says of OCI calls."""
+"""An OCI call as `gpulint explain` lists it: its options, and what is known of its ids and sizes."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from gpulint.base.values import Maybe, Unknown, known
+from gpulint.report.job_description import Entry
 from gpulint.script import Script
 from gpulint.text.assumptions import assumptions_of
 from gpulint.text.source import Place, Span
@@ -14,30 +15,9 @@ if TYPE_CHECKING:  # most scripts have no OCI call, and need not load its reader
     from gpulint.oci.amounts import Amount
     from gpulint.oci.calls import Call
 
-Entry = dict[str, Any]
-
 
 def describe_calls(script: Script) -> list[Entry]:
     return [_describe(call, script) for call in script.calls if not call.request.order.is_speculative]
-
-
-def call_lines(entry: Entry) -> list[str]:
-    """The title, then the rows beneath it."""
-    lines = [f"{entry['path']}:{entry['line']}: {_title(entry)}"]
-    lines += [f"  {name} {value or ''}".rstrip() for name, value in entry["options"].items()]
-    lines += [f"  = {fact}" for fact in entry["facts"]]
-    if entry["cluster"]:
-        parts = [f"{name} {'not set' if value is None else value}" for name, value in entry["cluster"].items()]
-        lines.append(f"  = cluster: {', '.join(parts)}")
-    return lines
-
-
-def _title(entry: Entry) -> str:
-    if entry["language"] == "cli":
-        return f"oci {entry['command']}"
-    if entry["language"] == "plan":
-        return f"{entry['name']} ({entry['command'].split()[-1]})"
-    return str(entry["name"])
 
 
 def _describe(call: Call, script: Script) -> Entry:
@@ -66,7 +46,7 @@ def _cluster(call: Call) -> Entry | None:
         fabric = call.creation.request.options.get("--gpu-memory-fabric-id")
     cluster = {"size": _hosts(call.amount), "ceiling": _hosts(call.ceiling), "fabric": fabric and show(fabric.text)}
     if call.verb == "update":  # it keeps what the cluster was created with
-        return {name: "unknown" if value is None else value for name, value in cluster.items()}
+        cluster |= {name: "unknown" for name, value in cluster.items() if value is None}
     return cluster
 
 
