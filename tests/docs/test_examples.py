@@ -149,7 +149,7 @@ def test_the_tables():
     assert [found(text=job) for job in jobs] == [
         ["gpu-unused 2:16"],
         ["device-index-out-of-range 3:13"],
-        ["gpu-build-unsupported 2:27"],
+        ["gpu-build-unsupported 3:1"],
     ]
 
 
