@@ -108,8 +108,13 @@ def parse_memory(text: str) -> Memory | None:
     return Memory(divide_up(kilobytes, 1024))
 
 
+def is_digits(text: str) -> bool:
+    """Nothing but 0 to 9, and few enough for 64 bits."""
+    return text.isdigit() and text.isascii() and len(text) <= 18
+
+
 def parse_integer(text: str) -> int | None:
-    if re.fullmatch(r"\s*[+-]?[0-9]{1,18}", text, re.ASCII):
+    if is_digits(text) or re.fullmatch(r"\s*[+-]?[0-9]{1,18}", text, re.ASCII):
         return int(text)
     return None
 

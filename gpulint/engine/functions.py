@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable
 from typing import Any
 
 from gpulint.base.spelling import nearest
 from gpulint.base.tuples import NamedTuple
-from gpulint.base.values import Duration, Memory, parse_memory, parse_version
+from gpulint.base.values import Duration, Memory, is_digits, parse_memory, parse_version
 from gpulint.engine import patterns
 
 
@@ -71,7 +70,7 @@ def _count(number: float, noun: str) -> str:
 
 
 def _number(text: str) -> int | None:
-    if re.fullmatch("[0-9]{1,18}", text):
+    if is_digits(text):
         return int(text)
     return None
 

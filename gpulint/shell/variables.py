@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os.path
 from bisect import bisect_left
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import chain
 from typing import TypeAlias
 
@@ -70,8 +70,9 @@ class _History(NamedTuple):
 class Variables:
     """A name that is missing here may have any value: it can come from the environment."""
 
-    def __init__(self) -> None:
-        self.current: dict[str, Variable] = {}
+    def __init__(self, environment: Mapping[str, Text]) -> None:
+        self._environment = {name: Variable(value, True) for name, value in environment.items()}
+        self.current = dict(self._environment)
         self.shell = 0
         self.log: list[str] = []  # every name written, in order; its length is the clock
         self._undo: list[tuple[str, Variable | None]] = []  # each name written, with what it was before
@@ -104,15 +105,12 @@ class Variables:
 
     def exported_at(self, time: int, name: str) -> Variable | None:
         history = self._exports.get(name)
-        if history is None:
-            return None
-        changes = bisect_left(history.times, time)
-        if changes == 0:
-            return None
-        return history.variables[changes - 1]
+        if history is None or time <= history.times[0]:
+            return self._environment.get(name)
+        return history.variables[bisect_left(history.times, time) - 1]
 
     def ever_exported(self) -> list[str]:
-        return [name for name in self._exports if name.isidentifier()]
+        return [name for name in self._environment | self._exports if name.isidentifier()]
 
     def written_at(self, time: int, path: str) -> Text | None:
         return text_of(self.exported_at(time, STDOUT + path))
@@ -154,7 +152,7 @@ class Variables:
     def _write(self, name: str, variable: Variable | None) -> None:
         if variable is not None and (variable.exported or (name[0] == STDOUT and name != STDOUT)):
             self._note_export(name, variable)
-        elif name in self._exports:
+        elif name in self._exports or name in self._environment:
             self._note_export(name, None)
         self.log.append(name)
         if variable is None:

@@ -26,6 +26,8 @@ SCRIPTS = {
     "a=1; (a=2); : | a=3; run $a": [["1"]],
     "a=1; export b=2; bash -c 'run $a $b $1' _ 3": [["$a", "2", "3"]],
     "IFS=, read -r a b <<< 'x,y,z'; printf -v c %02d 7; run $a $b $c": [["x", "y,z", "07"]],
+    "IFS=,; a='x, y,z'; run $a": [["x", " y", "z"]],
+    "a=' x '; run 1${a}2 $((010))": [["1", "x", "2", "8"]],
     "case ab in b*) a=1;; a?) a=2;; *) a=3;; esac; run $a": [["2"]],
     "printf '%s\\n' a b | xargs -I{} run x{}": [["xa"], ["xb"]],
     "f() { a=1; [ -f x ] && return; a=2; }; f; run $a": [["$a"]],

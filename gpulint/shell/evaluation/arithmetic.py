@@ -8,6 +8,7 @@ from collections.abc import Callable
 from functools import partial
 
 from gpulint.base.lazy_regex import regex
+from gpulint.base.values import is_digits
 from gpulint.shell.syntax.words import check_nesting
 from gpulint.text.symbolic import Sum, as_symbol, is_known, show, symbol
 
@@ -151,6 +152,8 @@ def _is_small(total: Sum) -> bool:
 
 def evaluate(text: str, read: Callable[[str], str], write: Callable[[str, str], None]) -> Sum:
     """`read` gives a variable's value and `write` sets one. What bash would refuse is unknown."""
+    if is_digits(text) and not text.startswith("0"):  # most subscripts and bounds. A leading 0 makes it octal
+        return _number(int(text))
     try:
         return _Calculator(text, read, write, 0).run()
     except _InvalidError:

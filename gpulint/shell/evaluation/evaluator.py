@@ -46,7 +46,7 @@ class Evaluator(Shell):
 
     def trace(self) -> Trace:
         written = {path: self.written(path) or text for _, path, text in self.writes}
-        names = self.mentioned.union(self.variables.written_since(self.start_time))
+        names = self.mentioned.union(self.variables.log)
         return Trace(
             commands=self.commands,
             exports=self.exports,

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 
-from gpulint.base.lazy_regex import regex
 from gpulint.shell.evaluation import arithmetic, braces, parameters, storage
 from gpulint.shell.evaluation.state import Shell
 from gpulint.shell.syntax.nodes import Arithmetic, Literal, Parameter, Part, Substitution, Word
@@ -12,7 +11,7 @@ from gpulint.text.source import Span
 from gpulint.text.symbolic import Piece, Sum, Text, as_symbol, is_known, label, symbol, unknown_text
 
 _NEED_WORK = frozenset("{*?~")
-_FIELD = regex(r"[^ \t\n]+|[ \t\n]+")
+_BLANKS = " \t\n"
 
 
 def fields(shell: Shell, word: Word) -> list[Text]:
@@ -144,13 +143,16 @@ class _Splitter:
                 self._add_unquoted(value, use)
 
     def _add_unquoted(self, value: Text, use: Span) -> None:
-        for match in _words_and_gaps(self.shell, value.text):
-            if match.lastgroup == "gap" or match[0][0] in " \t\n":
+        end = 0
+        for start, end in _words_in(self.shell, value.text):
+            if start > 0:
                 self._end_field()
-                continue
-            self.pieces.append(_piece(value, use, *match.span()))
-            self.is_anchored = self.is_anchored or _is_one_word(match[0])
-            self.is_glob = self.is_glob or "*" in match[0]
+            word = value.text[start:end]
+            self.pieces.append(_piece(value, use, start, end))
+            self.is_anchored = self.is_anchored or _is_one_word(word)
+            self.is_glob = self.is_glob or "*" in word
+        if end < len(value.text):
+            self._end_field()
 
     def _end_field(self) -> None:
         if self.pieces:
@@ -166,12 +168,14 @@ def _is_one_word(text: str) -> bool:
     return not unknown or (unknown.is_filled and not unknown.progression)
 
 
-def _words_and_gaps(shell: Shell, text: str) -> list[re.Match[str]]:
+def _words_in(shell: Shell, text: str) -> list[tuple[int, int]]:
+    """Where each starts and ends, between the characters of IFS."""
     custom = shell.variables.text("IFS")
-    if custom is None or " " in custom.text or not is_known(custom.text):
-        matches = list(_FIELD.finditer(text))
-    else:
-        gaps = re.escape(custom.text) or "\0"
-        matches = list(re.finditer(f"(?P<gap>[{gaps}]+)|[^{gaps}]+", text))
-    shell.spend(len(matches) // 16)
-    return matches
+    separators = _BLANKS
+    if custom and " " not in custom.text and is_known(custom.text):
+        separators = custom.text or "\0"
+    if text and frozenset(separators).isdisjoint(text):
+        return [(0, len(text))]
+    words = [match.span() for match in re.finditer(f"[^{re.escape(separators)}]+", text)]
+    shell.spend(len(words) // 8)
+    return words

@@ -69,7 +69,7 @@ class Shell(Budget, ABC):
         self.host = host
         self.context = Context()
 
-        self.variables: Variables = Variables()
+        self.variables: Variables = Variables({**host.inherited, **host.environment})
         self.functions: dict[str, Code] = {}
         self.integers: set[str] = set()
         self.locals: list[dict[str, Variable | None]] = []  # for each running function, what its locals hide
@@ -99,11 +99,9 @@ class Shell(Budget, ABC):
         self.depth = 0
         self.costly: dict[int, list[str]] = {}  # functions that are not followed again, with the variables they set
 
-        self.variables.set(FOLDER, Text(start_folder(), self.nowhere))
+        if FOLDER not in host.environment:
+            self.variables.set(FOLDER, Text(start_folder(), self.nowhere))
         self.set_arguments(arguments, self.nowhere)
-        for name, value in {**host.inherited, **host.environment}.items():
-            self.variables.set(name, value, export=True)
-        self.start_time = len(self.variables.log)
 
     @abstractmethod
     def run(self, node: Node) -> Status: ...
