@@ -378,7 +378,7 @@ def test_another_installation_checks_again(results_file):
 
 def test_the_installation_is_its_code_its_rules_and_its_libraries(monkeypatch):
     write({"gpulint/a.py": "", "rules/slurm/a.yaml": "", "site/libcst-1.4.dist-info/METADATA": ""})
-    monkeypatch.setattr(cache_folder, "_PACKAGE", os.path.abspath("gpulint"))
+    monkeypatch.setattr(cache_folder, "PACKAGE_FOLDER", os.path.abspath("gpulint"))
     monkeypatch.setattr(cache_folder, "code_signature", cache_folder.code_signature.__wrapped__)
     monkeypatch.syspath_prepend("site")
     signatures = []

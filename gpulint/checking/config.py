@@ -142,7 +142,7 @@ class Configs:
 
 
 def personal_folders(workspace: Workspace) -> list[str]:
-    """The user's folder, then the system's. Every run needs them, and importing platformdirs costs a Python start."""
+    """The user's folder, then the system's."""
     user = workspace.environment.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config")
     system = workspace.environment.get("XDG_CONFIG_DIRS") or "/etc/xdg"
     return [os.path.join(folder, "gpulint") for folder in (user, *system.split(":")) if folder]

@@ -44,7 +44,7 @@ def test(arguments: Namespace) -> int:
         if not rule.examples:
             print(visible(f"{rule.path}: {rule.id} has no examples"))
         for example in rule.examples:
-            failure = failure_of(rule, example, folders)
+            failure = failure_of(rule, example, folders, config.paths("tables"))
             if failure is None:
                 passed += 1
             else:

@@ -21,7 +21,7 @@ MOST_BYTES = 128 * 2**20
 _WRITES_BETWEEN_PRUNINGS = 100
 # GPULINT_CACHE_DIR may name a folder that holds other things too.
 _OWN_NAME = regex(r"[a-z][a-z0-9_-]*-[0-9a-f]{32}\.json(\.[0-9a-f]{16}\.tmp)?")
-_PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
+PACKAGE_FOLDER = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 
 _writes = 0
 
@@ -116,7 +116,7 @@ def _checksum(name: str, payload: bytes) -> bytes:
 @functools.cache
 def code_signature() -> str:
     """Changes with gpulint's code, its libraries and Python. Two git revisions can share a version number."""
-    parts: list[object] = [sys.version, sys.getfilesystemencoding(), *_stamps_under(_PACKAGE)]
+    parts: list[object] = [sys.version, sys.getfilesystemencoding(), *_stamps_under(PACKAGE_FOLDER)]
     for place in sys.path:
         with contextlib.suppress(OSError):
             parts += sorted(name for name in os.listdir(place) if name.endswith((".dist-info", ".egg-info")))
@@ -125,9 +125,9 @@ def code_signature() -> str:
 
 def installation_signature() -> str:
     """Changes with the built-in rules too. A wheel's come and go with its code, but a checkout's can be edited."""
-    if os.path.isdir(os.path.join(_PACKAGE, "_rules")):
+    if os.path.isdir(os.path.join(PACKAGE_FOLDER, "_rules")):
         return code_signature()
-    rules = _stamps_under(os.path.join(os.path.dirname(_PACKAGE), "rules"))
+    rules = _stamps_under(os.path.join(os.path.dirname(PACKAGE_FOLDER), "rules"))
     return digest(ascii([code_signature(), *rules]).encode())
 
 

@@ -16,6 +16,7 @@ from typing import Any, ParamSpec, TypeVar
 
 from gpulint.base.tuples import NamedTuple
 from gpulint.data import cache
+from gpulint.data.cache_folder import PACKAGE_FOLDER
 from gpulint.errors import GpulintError
 from gpulint.text.source import Source, read_bytes
 
@@ -30,10 +31,10 @@ class TableFile(NamedTuple):
 
 
 def _rules_folder() -> str:
-    in_wheel = os.path.join(cache.PACKAGE_FOLDER, "_rules")
+    in_wheel = os.path.join(PACKAGE_FOLDER, "_rules")
     if os.path.isdir(in_wheel):
         return in_wheel
-    return os.path.join(os.path.dirname(cache.PACKAGE_FOLDER), "rules")
+    return os.path.join(os.path.dirname(PACKAGE_FOLDER), "rules")
 
 
 RULES_FOLDER = _rules_folder()

@@ -14,7 +14,7 @@ from tests.support import CPU_JOB_ON_GPU_ACCOUNT, ROOT, cli, write
 FOLDERS = ("gpulint", "rules", "tools", "admin", "examples")
 FILES = ("pyproject.toml", "README.md", ".pre-commit-hooks.yaml", "Makefile")
 NOT_FOR_A_PLAIN_SCRIPT = (
-    r"(?m) (?:ruamel|bashlex|libcst|pygls|regex|tree_sitter|platformdirs|packaging|pathspec|dataclasses|gpulint\.oci"
+    r"(?m) (?:ruamel|bashlex|libcst|pygls|regex|tree_sitter|packaging|pathspec|dataclasses|gpulint\.oci"
     r"|gpulint\.frontends\.(?!shell)\w+\.reader)$"
 )
 

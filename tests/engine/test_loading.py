@@ -32,4 +32,4 @@ def test_an_unsaved_rule_file_is_listed_and_noted():
         assert "mine" not in load_rules(["rules"], workspace)
     workspace.set_buffer("rules/mine.yaml", RULE.encode())
     assert "mine" in load_rules(["rules"], workspace)
-    assert "rules" in stamps
+    assert "rules" in dict(stamps.items())
