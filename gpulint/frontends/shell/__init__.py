@@ -9,10 +9,26 @@ from gpulint.base.lazy_regex import regex
 from gpulint.frontends.claims import FrontEnd
 from gpulint.text.source import STDIN, Source
 
-_SHELL_NAME = regex(
-    r"\.(sh|bash|sbatch|slurm|slrm|sl|sb|sub|job|batch|srun|run|zsh|ksh)(\.(in|j2|jinja2?|tm?pl|template))?$"
-)
-_RELEVANT = regex(r"\b(?:sbatch|srun|salloc|oci)\b|#SLURM\s|(?i:#[ \t!]*[sb][a-z]{4,6}:?[ \t]+--?[a-z])")
+_SHELL_ENDINGS = {
+    "sh",
+    "bash",
+    "sbatch",
+    "slurm",
+    "slrm",
+    "sl",
+    "sb",
+    "sub",
+    "job",
+    "batch",
+    "srun",
+    "run",
+    "zsh",
+    "ksh",
+}
+_TEMPLATE_ENDINGS = {"in", "j2", "jinja", "jinja2", "tpl", "tmpl", "template"}
+_COMMAND_NAMES = ("sbatch", "srun", "salloc", "oci")
+_COMMAND = regex(r"\b(?:sbatch|srun|salloc|oci)\b")
+_DIRECTIVE = regex(r"#(?:SLURM\s|(?i:[ \t!]*[sb][a-z]{4,6}:?[ \t]+--?[a-z]))")
 _PROGRAM = regex(r"(?m)^[^#\n]*?(?<![\w.-])(?:sbatch\s|srun\s|salloc\s|oci\s+(?:compute|-))")
 _HEADER_FIRST = regex(r"(?:\s*+(?:#|!#).*+\n)*?\s*+#SBATCH")
 _NEVER_SCRIPTS = regex(r"readme|makefile|justfile|dockerfile|snakefile|license|changelog|notes", re.IGNORECASE)
@@ -20,18 +36,30 @@ MARKDOWN_ENDINGS = (".md", ".markdown", ".mdx", ".qmd")
 
 
 def may_be_script(path: str, head: str) -> bool:
-    name = os.path.basename(path)
+    name = path.rpartition("/")[2]
     if name.lower().endswith(MARKDOWN_ENDINGS):
         return False
-    if head.lstrip().startswith(("#!", "!#")) and not head.startswith("#!["):
+    start = head.lstrip()[:2]
+    if start in ("#!", "!#") and not head.startswith("#!["):
         return True
     if "." not in name and not _NEVER_SCRIPTS.match(name):
         return True
-    return bool(_SHELL_NAME.search(name) or _HEADER_FIRST.match(head))
+    return _has_shell_name(name) or (start.startswith(("#", "!#")) and _HEADER_FIRST.match(head) is not None)
+
+
+def _has_shell_name(path: str) -> bool:
+    stem, dot, ending = path.rpartition(".")
+    if ending in _TEMPLATE_ENDINGS:
+        stem, dot, ending = stem.rpartition(".")
+    return bool(dot) and ending in _SHELL_ENDINGS
 
 
 def mentions_slurm_or_oci(path: str, text: str) -> bool:
-    return "#SBATCH" in text or _RELEVANT.search(text) is not None
+    if "#SBATCH" in text:
+        return True
+    if any(word in text for word in _COMMAND_NAMES) and _COMMAND.search(text):
+        return True
+    return _DIRECTIVE.search(text) is not None
 
 
 def runs_slurm_or_oci(code: str) -> bool:
@@ -46,7 +74,7 @@ def is_script(path: str, text: str) -> bool:
     if text.lstrip().startswith(("#!", "!#")):
         shebang = text.lstrip().partition("\n")[0]
         return "sh" in shebang or re.search(r"(?im)^\s*#\s*sbatch", text) is not None
-    if _SHELL_NAME.search(path) or _HEADER_FIRST.match(text):
+    if _has_shell_name(path) or _HEADER_FIRST.match(text):
         return True
     from gpulint.shell.syntax.grammar import parse
 
