@@ -68,12 +68,19 @@ def batch_jobs(cluster: Cluster, batch: Batch) -> list[Job]:
     asking = asking._replace(unread_options=frozenset(header.unread_options))
     jobs = _components(cluster, asking, _batch_layers(cluster, batch))
     first = jobs[0]
-    first.add_problems(header.problems)
+    first.add_problems(problem for problem in header.problems if not _is_overridden(problem, batch.given))
     if asking.span is header.span:
         first.in_header = True
         if len(jobs) == 1:
             first.new_option = header.last_line
     return jobs
+
+
+def _is_overridden(problem: Problem, given: list[Arguments]) -> bool:
+    """A variable in a directive does no harm if sbatch reads on, and the command line replaces the value."""
+    if problem.kind != "variable" or problem.is_refused:
+        return False
+    return any(problem.option == f"--{name}" for name in _names_in(given))
 
 
 def _batch_span(batch: Batch) -> Span:

@@ -25,4 +25,5 @@ examples:
   - {bad: "#!/bin/bash\n#SBTACH --mem=8G\n", fixed: "#!/bin/bash\n#SBATCH --mem=8G\n"}
   - bad: "#!/bin/bash\n  #SBATCH --mem=8G\n"
   - good: "#!/bin/bash\n#SBATCH --time=10\n# SBATCH --mem=8G\n"
+  - good: "#!/bin/bash\n#sbatch --time 10 --partition short -n 1 --mem 8G\nsbatch \"$@\"\n"
   - good: "#!/bin/bash\n# Usage:\n#   sbatch --time=10 job.sh\n#sbatch -c 4 job.sh\nsrun ./run\n"

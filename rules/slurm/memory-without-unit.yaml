@@ -7,7 +7,7 @@ for: {job: jobs, option: job.memory_options}
 let: {amount: number(known(option.value))}
 when:
   - 0 < amount <= (99 if option.name == 'mem-per-cpu' else 512)
-  - not matches(option.remark, '(?i)\\bMi?B\\b|megabyte')
+  - not matches(option.remark, '(?i)\\bMi?B\\b|\\d ?M(i?B)?\\b|megabyte')
 message: "without a unit this is {amount} megabytes, and the job is killed if it uses more"
 cases:
   - when: job.language == 'sbatch'
@@ -16,3 +16,4 @@ cases:
 examples:
   - bad: "#!/bin/bash\n#SBATCH --mem=64\n"
   - good: "#!/bin/bash\n#SBATCH --mem=16000\n"
+  - good: "#!/bin/bash\n#SBATCH --mem=200  # 200M\n"

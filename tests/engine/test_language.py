@@ -50,6 +50,14 @@ def test_a_faulty_rule_is_refused_with_its_line(condition, cause):
     assert outcome.err.startswith(f"gpulint: rules/mine.yaml:6: {cause}")
 
 
+def test_examples_are_read_with_the_tables_of_the_project():
+    example = "examples:\n  - bad: run-with-licence --server a salloc --gpus 5\n"
+    write({"rules/mine.yaml": RULE.format("job.gpus > 4") + example})
+    assert cli("test", "rules").status == 1
+    write({".gpulint.yaml": "tables: [tables]\n", "tables/wrappers.yaml": "run-with-licence: {values: [--server]}\n"})
+    assert cli("test", "rules") == (0, "1 passed, 0 failed\n", "")
+
+
 def test_own_rules_run_and_their_failing_examples_are_shown():
     write(
         {

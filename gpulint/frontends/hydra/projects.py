@@ -5,6 +5,7 @@ from __future__ import annotations
 import os.path
 
 from gpulint.frontends.hydra.apps import App, app_at, apps_using, folders_named_in
+from gpulint.frontends.hydra.defaults_lists import LAUNCHER_GROUP
 from gpulint.frontends.hydra.documents import package_header
 from gpulint.frontends.hydra.folders import (
     config_named,
@@ -112,9 +113,11 @@ class _Project:
         return runs or self._choosing(checked)
 
     def _choosing(self, option: Source) -> list[Run]:
-        group = os.path.dirname(os.path.relpath(option.path, self.folder))
+        group, name = os.path.dirname(os.path.relpath(option.path, self.folder)), name_of(option)
+        if group.startswith(f"{LAUNCHER_GROUP}/"):  # chosen as `hydra/launcher=slurm/big`
+            group, name = LAUNCHER_GROUP, os.path.join(os.path.relpath(group, LAUNCHER_GROUP), name)
         start = Span(option, 0, 0)
-        choices = {group: Given(group, start, name_of(option), start, "")}
+        choices = {group: Given(group, start, name, start, "")}
         runs = self.plain_runs(choices) or [plain_run(self.folder, None, self.files, choices)]
         return [run._replace(is_open=run.is_open or self._may_be_completed(run)) for run in runs]
 

@@ -46,10 +46,10 @@ def _is_own_submission(command: nodes.Simple) -> bool:
     return any(parameter.name in ("0", "BASH_SOURCE") for parameter in parameters)
 
 
-def header_of(origin: Origin, table: OptionTable) -> Header | None:
+def header_of(origin: Origin, table: OptionTable, *, is_filled_in: bool = False) -> Header | None:
     if "\n#SBATCH" not in origin.text and not _LIKE_A_DIRECTIVE.search(origin.text):
         return None
-    return read_header(origin, table, comment_test(origin), is_template(origin))
+    return read_header(origin, table, comment_test(origin), is_filled_in or is_template(origin))
 
 
 def file_problems(origin: Origin) -> list[Problem]:

@@ -16,8 +16,25 @@ _MAY_CALL_OCI = regex(r"(?m)^[^#\n]*\boci\b")
 
 def read(source: Source, context: Context) -> Reading:
     reading = Reading()
-    read_code(reading, source, context)
+    if not _read_notes(reading, source, context):
+        read_code(reading, source, context)
     return reading
+
+
+def _read_notes(reading: Reading, source: Source, context: Context) -> bool:
+    """False for a file that is a script itself, as whatever is being submitted is."""
+    if source.text.startswith("#!") or "\n#!" not in source.text or context.submission or context.wants_only_commands:
+        return False
+    from gpulint.frontends.shell.pasted_scripts import pasted_scripts, unread_notes
+
+    scripts = pasted_scripts(source)
+    if not scripts:
+        return False
+    reading.problems.append(unread_notes(scripts[0]))
+    for script in scripts:
+        read_code(reading, script, context, is_fragment=True)
+    reading.comments = comments_holding("gpulint", source)
+    return True
 
 
 def read_code(reading: Reading, code: Origin, context: Context, *, is_fragment: bool = False) -> None:

@@ -93,13 +93,17 @@ class Submissions:
 
     def _add_as_submitted(self, batch: Batch) -> bool:
         """A job for each way in which the project submits the checked file. False if there is none."""
-        from gpulint.frontends.shell import submitters
+        from gpulint.frontends.shell import fillers, submitters
 
+        is_filled_in = batch.header is not None and fillers.is_filled_in(batch.header, self.context)
         found = submitters.find(self.context)
+        if is_filled_in and not found:
+            found = [submitters.unknown_submitter()]
         self.reading.comments += submitters.ignore_comments(found)
+        script = self.context.files.script
         for submitter in found:
             # A job takes a header's problems for its own, so each reads the header anew.
-            header = job_scripts.header_of(self.context.files.script, self.cluster.table("sbatch"))
+            header = job_scripts.header_of(script, self.cluster.table("sbatch"), is_filled_in=is_filled_in)
             given = submitter.overridden_by(batch.given[0])
             self._add_batch(Batch(batch.origin, header, given, is_partial=submitter.is_partial), submitter.start, 0)
         return bool(found)
@@ -219,7 +223,7 @@ class Submissions:
             self._add_comments(batch.origin)
         run = self._runner.run_body(batch.origin, jobs[0], start)
         self._read_run(run, jobs[0], depth)
-        if run.presets and len(jobs) == 1:
+        if run.presets and len(jobs) == 1 and not _gets_nodes_at_submission(jobs[0]):
             self._add_presets(jobs[0], run)
 
     def _add_presets(self, job: Job, run: Run) -> None:
@@ -277,6 +281,11 @@ def _is_usage_text(command: Command, given: Arguments) -> bool:
         return False
     live_commands = up_to_exit(parse(command.span.origin.text).body.commands)
     return live_commands is not None and last_offset(Block(live_commands)) <= command.span.start
+
+
+def _gets_nodes_at_submission(job: Job) -> bool:
+    """It reads a number of nodes that it does not ask for. Whoever chooses a preset chooses the nodes to go with it."""
+    return job.lacks("nodes", "ntasks") and not job.body.mentioned.isdisjoint(("SLURM_NNODES", "SLURM_JOB_NUM_NODES"))
 
 
 def _problems_of(jobs: list[Job]) -> list[Problem]:

@@ -21,7 +21,15 @@ from gpulint.workspace.named_files import Files
 _PASS_SCRIPTS_ON = frozenset(("awk", "cat", "cp", "envsubst", "find", "ln", "ls", "m4", "perl", "sed"))
 
 
-def commands_in(files: Files, context: Context) -> list[Command]:
+def commands_in(files: Files, context: Context) -> list[Command] | None:
+    """None for a file past a limit, which is told when that file is checked."""
+    try:
+        return _commands_in(files, context)
+    except (LimitError, RecursionError):
+        return None
+
+
+def _commands_in(files: Files, context: Context) -> list[Command]:
     """Any front end that finds commands in its files supplies submitters."""
     source = files.script
     front_ends = registry.claimants(source, registry.candidates(source.path, source.text[:4096], is_named=False))

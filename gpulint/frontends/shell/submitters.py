@@ -8,7 +8,6 @@ from itertools import chain
 from typing import NamedTuple
 
 from gpulint.base import limits
-from gpulint.errors import LimitError
 from gpulint.facts.comments import read_comments
 from gpulint.findings import Finding, Location
 from gpulint.frontends.interface import Context
@@ -75,6 +74,11 @@ def find(context: Context) -> list[Submitter]:
     return [*found[: limits.SUBMITTERS - 1], found[-1]]  # a sweep often has its extremes at both ends
 
 
+def unknown_submitter() -> Submitter:
+    """One that may give the job anything."""
+    return Submitter([no_arguments()], Start(may_export_more=True), is_partial=True)
+
+
 def ignore_comments(found: list[Submitter]) -> list[Span]:
     """A value that is excused where a submitter writes it is not held against the job script either."""
     comments = []
@@ -93,9 +97,9 @@ def _in_project(context: Context) -> Iterator[Submitter]:
     script = context.files.script
     for source in submitter_files.naming(context.files):
         files = Files(source, context.files.workspace)
-        commands = _commands_in(files, context)
-        if commands is None:  # it names the script, and may give it anything
-            yield Submitter([no_arguments()], Start(may_export_more=True), is_partial=True)
+        commands = submitter_lines.commands_in(files, context)
+        if commands is None:
+            yield unknown_submitter()
             continue
         is_handled = any(submitter_lines.copies_or_lists(command, script) for command in commands)
         for command in commands:
@@ -114,14 +118,6 @@ def _in_project(context: Context) -> Iterator[Submitter]:
                 yield _doubtful(submitter)
 
 
-def _commands_in(files: Files, context: Context) -> list[Command] | None:
-    """None for a file past a limit, which is told when that file is checked."""
-    try:
-        return submitter_lines.commands_in(files, context)
-    except (LimitError, RecursionError):
-        return None
-
-
 def _wrappers(context: Context) -> Iterator[Submitter]:
     """Lines that submit whichever script they are given, `sbatch -A lab "$1"`: what they give is not missing."""
     workspace = context.files.workspace
@@ -135,7 +131,7 @@ def _wrappers(context: Context) -> Iterator[Submitter]:
 
 def _given_by_wrapper(files: Files, context: Context) -> set[str]:
     names: set[str] = set()
-    for command in _commands_in(files, context) or ():
+    for command in submitter_lines.commands_in(files, context) or ():
         if command.name != "sbatch":
             continue
         given = _submitter(command, context).given[-1]

@@ -10,7 +10,10 @@ from gpulint.frontends.launchers import is_launcher
 from gpulint.frontends.shell import may_be_script
 
 _SNAKEFILE_NAME = regex(r"(?i)^snakefile([._-].*)?$|.\.(smk|snake|snakefile)$")
-_DOCUMENT_NAME = regex(r"(?i)\.(md|rst|txt|html|png|svg|pdf|log|out|err|bak|orig|swp|j2|jinja2?|template|tm?pl)$")
+_OTHER_KIND = regex(
+    r"""(?ix) \.(?: md | rst | txt | html | png | svg | pdf | log | out | err | bak | orig | swp | j2 | jinja2? | template
+    | tm?pl | sh | bash | sbatch | slurm | pbs | ya?ml | json | r )$"""
+)
 _RULE = regex(r"(?m)^(?:rule|checkpoint) \w+:[ \t]*(?:#.*)?\n\s+[a-z_\"#]|^(?:configfile|include): *[\"']")
 _PROFILE_KEY = regex(
     r"""(?mx) ^["']?(?: executor | (?:default|set)-resources | set-threads | cluster-generic-submit-cmd
@@ -25,7 +28,7 @@ _COMMAND = regex(r"(?m)^[^#\n]*\bsnakemake(?![\w./-])")
 
 def has_snakefile_name(path: str) -> bool:
     name = os.path.basename(path)
-    return bool(_SNAKEFILE_NAME.search(name)) and not _DOCUMENT_NAME.search(name)
+    return bool(_SNAKEFILE_NAME.search(name)) and not _OTHER_KIND.search(name)
 
 
 def is_snakefile(path: str, text: str) -> bool:

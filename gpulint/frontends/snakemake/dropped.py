@@ -141,7 +141,9 @@ def _is_missing(real: str, mistaken: Resource, resources: Resources, job: Job) -
         if present.origin != DEFAULTS or mistaken.origin == DEFAULTS or present.text.text == mistaken.text.text:
             return False
     setting = job.options.get(table("snakemake")["resources"].get(real, ""))
-    return setting is None or setting.origin in (DEFAULTS, BUILT_IN)
+    if setting is None:
+        return True
+    return setting.origin in (DEFAULTS, BUILT_IN) and setting.written != mistaken.text.text
 
 
 def _result(real: str, resources: Resources) -> str:

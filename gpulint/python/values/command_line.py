@@ -1,4 +1,4 @@
-"""argparse: an option is its default if it has one, and otherwise unknown."""
+"""argparse: an option is its default if it has one, and otherwise unknown. An empty default is a blank to fill in."""
 
 from __future__ import annotations
 
@@ -53,7 +53,7 @@ def _value_of(declaration: Invocation, flag: Value) -> Value:
     if "action" in declaration.keywords or "nargs" in declaration.keywords or declaration.has_more_keywords:
         return unknown(flag.span)
     is_text = kind is None or kind.data == Dotted("str")
-    if default is None or default.data is None or "required" in declaration.keywords:
+    if default is None or default.data in (None, "") or "required" in declaration.keywords:
         make = unknown_text if is_text else unknown
         return make(flag.span, role="environment")
     if is_constant(default) and isinstance(default.data, str) and kind and kind.data == Dotted("int"):

@@ -16,6 +16,7 @@ from gpulint.text import placeholders
 from gpulint.text.source import Origin, Span, line_end
 from gpulint.text.symbolic import Text
 
+_PERSONAL_OPTIONS = ("account", "partition", "qos", "reservation", "mail-user")
 _SEPARATOR = regex(r"[ \t]*(?:hetjob|packjob)(?=\s|$)", re.IGNORECASE)
 
 
@@ -41,6 +42,7 @@ class Component:
             if _may_have_deeper_fault(directive):
                 causes.Causes(table, self.arguments, self.problems).find(directive)
         self.arguments.problems = [found for found in self.arguments.problems if not directives[found.line].is_spoilt]
+        self._take_empty_names_for_blanks()
         if is_template or self._has_placeholder():
             self._take_words_for_blanks()
 
@@ -57,6 +59,15 @@ class Component:
     def _has_placeholder(self) -> bool:
         problems = [*self.problems, *(setting.problem for setting in self.arguments.settings)]
         return any(problem and problem.kind == "placeholder" for problem in problems)
+
+    def _take_empty_names_for_blanks(self) -> None:
+        """One `--account=` may be a slip. With a remark or another blank, it is a form for each user to fill in."""
+        empty = [setting for setting in self.arguments.settings if setting.text and not setting.written]
+        empty = [setting for setting in empty if setting.name in _PERSONAL_OPTIONS]
+        for setting in empty:
+            if len(empty) > 1 or setting.remark or self._is_template or self._has_placeholder():
+                setting.set_unknown(f"--{setting.name} is left to be filled in")
+                setting.problem = Problem(kind="placeholder", span=setting.word.place, value=setting.word.text)
 
     def _take_words_for_blanks(self) -> None:
         for setting in self.arguments.settings:

@@ -22,7 +22,11 @@ _NEAR_MISS = regex(
 _NO_HASH = regex(r"[ \t]*+(SBATCH)[ \t]+--?[A-Za-z].*")
 _AFTER_SHEBANG = regex(r"#!\S++(?:[ \t]++[^#\s]++)*+([ \t]*+#SBATCH)[ \t]+--?[A-Za-z].*")
 # Prose, such as a usage line, or an sbatch command that was commented out.
-_MERE_COMMENT = regex(r"\s*#(?:\s+!?.?[a-z]|sbatch\b.*(?:\s--wrap\b|\s[^-\s]\S*\.(?:sh|sbatch|slurm)\b|\\$))")
+_MERE_COMMENT = regex(
+    r"""(?x) \s*\#(?: \s+!?.?[a-z]
+    | sbatch\b.*(?: \s--wrap\b | \s[^-\s]\S*\.(?:sh|sbatch|slurm)\b | \\$ )
+    | sbatch\b(?:.*?\s--?[A-Za-z]){4} )"""
+)
 # Wrappers of sbatch name their own directives so: `#YBATCH`. A slip of the finger gives a letter next to the S.
 _OTHER_TOOL = regex(r"[^SADWEZX]S?BATCH")
 
