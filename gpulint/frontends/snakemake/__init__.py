@@ -11,8 +11,8 @@ from gpulint.frontends.shell import may_be_script
 
 _SNAKEFILE_NAME = regex(r"(?i)^snakefile([._-].*)?$|.\.(smk|snake|snakefile)$")
 _OTHER_KIND = regex(
-    r"""(?ix) \.(?: md | rst | txt | html | png | svg | pdf | log | out | err | bak | orig | swp | j2 | jinja2? | template
-    | tm?pl | sh | bash | sbatch | slurm | pbs | ya?ml | json | r )$"""
+    r"""(?ix) \.(?: md | rst | txt | html | png | svg | pdf | log | out | err | bak | orig | swp | j2 | jinja2?
+    | template | tm?pl | sh | bash | sbatch | slurm | pbs | ya?ml | json | r )$"""
 )
 _RULE = regex(r"(?m)^(?:rule|checkpoint) \w+:[ \t]*(?:#.*)?\n\s+[a-z_\"#]|^(?:configfile|include): *[\"']")
 _PROFILE_KEY = regex(
