@@ -23,7 +23,10 @@ _MOST_MOVES = 8  # each costs a parse of the script
 
 
 def find(top: Top, is_comment: Callable[[int], bool]) -> list[re.Match[str]]:
-    return [match for match in _LATE.finditer(top.origin.text, top.stop) if is_comment(match.start(1))]
+    matches = list(_LATE.finditer(top.origin.text, top.stop))
+    if matches and not top.starts and not is_comment(matches[0].start(1)):
+        return []  # it writes job scripts and is none itself, so these lines were only put aside
+    return [match for match in matches if is_comment(match.start(1))]
 
 
 def problems(top: Top, late: list[re.Match[str]], table: OptionTable) -> list[Problem]:
