@@ -1,7 +1,7 @@
 """The code of a Python program: its main module, and the project's modules that it imports.
 
-Parsing is slow. A question names a pattern that its answer cannot do without, and a module whose text lacks the
-pattern is not parsed. What the text has decides nothing else.
+Parsing is slow. A question names what its answer cannot do without, and a module whose text lacks that is not
+parsed. What the text has decides nothing else.
 """
 
 from __future__ import annotations
@@ -12,10 +12,10 @@ from collections.abc import Callable, Iterable, Iterator
 from gpulint.base import limits
 from gpulint.base.lazy import lazy
 from gpulint.python import skimming
-from gpulint.python.call_graph import CallGraph
 from gpulint.python.library import Library
-from gpulint.python.modules import Import, Module, Statement
+from gpulint.python.modules import Module, Statement
 from gpulint.python.reachability import SOMETIMES
+from gpulint.python.skimming import Import
 
 UNREAD = "?"  # the name of an import that stands for code which could not be read
 
@@ -45,10 +45,6 @@ class Codebase:
         """Every module that may be part of the program. None is parsed."""
         return self._likely_importers.keys()
 
-    def modules_holding(self, *patterns: str) -> Iterator[Module]:
-        """Its modules, less those whose text lacks one of the patterns."""
-        return self.modules_where(lambda module: all(map(module.may_hold, patterns)))
-
     def modules_where(self, may_matter: Callable[[Module], bool]) -> Iterator[Module]:
         """Its modules, less those that a look at their text rules out."""
         for module in self._likely_importers:
@@ -65,9 +61,11 @@ class Codebase:
     def _is_folder(self, package: str) -> bool:
         return any(self.library.workspace.is_folder(f"{folder}/{package}") for folder in self.search_path)
 
-    def position_of(self, statement: Statement) -> tuple[int, int]:
-        """For sorting: the main module comes first, and in a module the imports come before the calls."""
-        return list(self._likely_importers).index(statement.module), statement.data["number"]
+    def position_of(self, statement: Statement) -> tuple[int, ...]:
+        """For sorting: the main module comes first, in a module the imports, and of nested calls the outer."""
+        line, column, end_line, end_column = statement.data["place"]
+        is_call = "arguments" in statement.data
+        return list(self._likely_importers).index(statement.module), is_call, line, column, -end_line, -end_column
 
     def outside_imports(self) -> Iterator[Statement]:
         """Imports of what is not read as part of the program. A module is parsed only once its turn has come."""
@@ -91,31 +89,10 @@ class Codebase:
             self._outside[module] = list(first.values())
         return self._outside[module]
 
-    def guard_of(self, statement: Statement) -> int:
-        """How certain a run of the program is to get to a statement."""
-        if statement.module is self.main:
-            return self._main_graph.guard_of(statement)
-        return self._whole_graph.guard_of(statement)
-
-    @lazy
-    def _main_graph(self) -> CallGraph:
-        return self._graph_of([self.main])
-
-    @lazy
-    def _whole_graph(self) -> CallGraph:
-        return self._graph_of(self._modules)
-
-    def _graph_of(self, modules: list[Module]) -> CallGraph:
-        calls = []
-        for module in modules:
-            calls += self._own_calls(module)
-        return CallGraph(self.main, self.entry, modules, calls)
-
-    def _own_calls(self, module: Module) -> list[Statement]:
-        """`model.train()` and `numpy.load()` do not call the program's own `train` or `load`."""
+    def own_prefixes(self, module: Module) -> tuple[str, ...]:
+        """How the names start that the module takes from the rest of the project."""
         local = [imported.module for imported in module.imports if self._local(module, imported)]
-        prefixes = tuple(name.removesuffix(".") + "." for name in local)
-        return [call for call in module.calls if "." not in call.name or call.name.startswith(prefixes)]
+        return tuple(name.removesuffix(".") + "." for name in local)
 
     @lazy
     def _modules(self) -> list[Module]:

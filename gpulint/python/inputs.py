@@ -56,6 +56,18 @@ class Inputs(NamedTuple):
                     phrases += self.defaults_in(parts)
         return phrases
 
+    def named_in(self, code: str) -> list[str]:
+        """The values of the options and variables that some code may name. There may be too many."""
+        values = []
+        for word in set(re.findall(r"[\w-]+", code)):
+            if not word.startswith("-"):
+                values.append(self.variable(word) or "")
+                continue
+            for argument, following in pairwise([*self.arguments, ""]):
+                if argument.startswith(word):
+                    values.append(argument.removeprefix(word) or following)
+        return values
+
     def _is_given(self, flags: list[str]) -> bool:
         return any(_option_and_value(word, "", flags)[0] in flags for word in self.arguments)
 

@@ -10,7 +10,8 @@ from gpulint.base import limits
 from gpulint.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
-    from gpulint.python.modules import Import, Module
+    from gpulint.python.modules import Module
+    from gpulint.python.skimming import Import
 
 
 class Library:

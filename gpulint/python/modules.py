@@ -1,38 +1,45 @@
-"""One Python module, and the imports and calls in it."""
+"""One Python module, and the imports and calls in it.
+
+libcst is slow, so each question is answered from the summary of an excerpt that holds all that it can depend on.
+"""
 
 from __future__ import annotations
 
+import functools
 import re
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Iterable
 from fnmatch import fnmatchcase
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from gpulint.base.lazy import Record, lazy
-from gpulint.base.lazy_regex import regex
-from gpulint.base.tuples import NamedTuple
-from gpulint.data import cache
 from gpulint.python import skimming
 from gpulint.python.reachability import SOMETIMES
+from gpulint.python.skimming import Import
 from gpulint.text.source import FIRST_SYMBOL, Origin, Source, Span
 from gpulint.text.symbolic import is_known
 
+if TYPE_CHECKING:
+    from gpulint.python.reader import Reader, Summary
+
 T = TypeVar("T")
-
-_FROM_IMPORT = regex(r"\bfrom[ \t]*+([\w.]++)[ \t\\\n]*+import[ \t]*+(\([^()]*+\)|(?:[\w, \t]|\\\n)*+)")
-_PLAIN_IMPORT = regex(r"(?:^|[\n;:])[ \t]*+import[ \t]((?:[\w., \t]|\\\n)*+)")
-
-
-class Import(NamedTuple):
-    module: str  # a relative one starts with its dots
-    names: tuple[str, ...] = ()  # what `from` takes from it
 
 
 class Statement(Record):
-    """An import or a call."""
+    """An import or a call. Two questions may give the same one, so it is equal to another at its place."""
 
     name: str
     module: Module
-    data: dict[str, Any]
+    data: dict[str, Any]  # as summary.py writes it
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Statement) and self._identity == other._identity
+
+    def __hash__(self) -> int:
+        return hash(self._identity)
+
+    @property
+    def _identity(self) -> tuple[object, ...]:
+        return (self.module, self.name, *self.data.get("place", ()))
 
     @property
     def package(self) -> str:
@@ -44,7 +51,7 @@ class Statement(Record):
         return bool(self.data["guard"] < SOMETIMES)
 
     def is_one_of(self, patterns: Iterable[str]) -> bool:
-        return any(fnmatchcase(self.name, pattern) for pattern in patterns)
+        return any(_is_like(self.name, pattern) for pattern in patterns)
 
     def given(self, key: str | int) -> list[Any]:
         """The summary's value for a keyword or positional argument of a call, in a list that is empty without one."""
@@ -55,12 +62,37 @@ class Statement(Record):
         return []
 
     def span(self) -> Span:
-        return self.module.span_of(self.data["number"])
+        return self.module.span_of(*self.data["place"])
+
+
+def _is_like(name: str, pattern: str) -> bool:
+    """`*` is a wildcard. Most patterns have none, and need not be compiled."""
+    if "*" not in pattern:
+        return name == pattern
+    return fnmatchcase(name, pattern)
+
+
+def _answered_once(question: Callable[..., T]) -> Callable[..., T]:
+    """A job may run one module hundreds of times, and so may the other jobs of its project."""
+
+    @functools.wraps(question)
+    def answer(module: Module, *arguments: Any) -> T:
+        key = (question, *arguments)
+        if key not in module.answers:
+            module.answers[key] = question(module, *arguments)
+        found: T = module.answers[key]
+        return found
+
+    return answer
 
 
 class Module(Record):
     origin: Origin
     folder: str | None  # for relative imports
+
+    @lazy
+    def answers(self) -> dict[object, Any]:
+        return {}
 
     @lazy
     def text(self) -> str:
@@ -70,105 +102,105 @@ class Module(Record):
             return text
         return re.sub(f"[{FIRST_SYMBOL}-\U0010ffff]", "_", text)
 
-    @property
-    def is_readable(self) -> bool:
-        return self._summary is not None
+    @lazy
+    def likely_imports(self) -> list[Import]:
+        """Found without parsing, so there may be too many."""
+        return list(dict.fromkeys(skimming.likely_imports(self.text)))
+
+    @_answered_once
+    def may_hold(self, pattern: str) -> bool:
+        """Fit only for sparing a parse, like the next three."""
+        return skimming.may_hold(self.text, pattern)
+
+    @_answered_once
+    def may_call(self, function: str) -> bool:
+        return skimming.may_call(self.text, function)
+
+    @_answered_once
+    def may_pass(self, keyword: str) -> bool:
+        return skimming.may_pass(self.text, keyword)
+
+    @_answered_once
+    def text_behind(self, functions: tuple[str, ...], keywords: tuple[str, ...]) -> str | None:
+        from gpulint.python.value_flow import text_behind
+
+        return text_behind(self.text, functions, keywords)
 
     @lazy
-    def calls(self) -> list[Statement]:
-        return [Statement(name=call["name"], module=self, data=call) for call in self._entries("calls")]
+    def is_readable(self) -> bool:
+        return self._reader.is_readable()
 
     @lazy
     def import_statements(self) -> list[Statement]:
-        return [Statement(name=item["module"], module=self, data=item) for item in self._entries("imports")]
+        entries = self._reader.about_imports().imports
+        return [Statement(name=entry["module"], module=self, data=entry) for entry in entries]
 
     @lazy
     def imports(self) -> list[Import]:
         """One for each of `import_statements`."""
-        return [Import(item["module"], tuple(item["names"])) for item in self._entries("imports")]
-
-    @property
-    def mentioned(self) -> list[str]:
-        """The names that it uses other than by calling them."""
-        return self._entries("mentioned")
+        return [Import(statement.name, tuple(statement.data["names"])) for statement in self.import_statements]
 
     @lazy
-    def likely_imports(self) -> list[Import]:
-        """Found without parsing, so there may be too many."""
-        found = []
-        for base, names in _FROM_IMPORT.findall(self.text):
-            found.append(Import(base, tuple(re.findall(r"\w+", names))))
-        for names in _PLAIN_IMPORT.findall(self.text):
-            found += [Import(name) for name in re.findall(r"[\w.]+", names)]
-        return found
-
-    @property
     def has_main_block(self) -> bool:
-        return self.is_readable and bool(self._summary["has_main_block"])
+        return "__name__" in self.text and self._reader.about_name("__name__").has_main_block
 
-    def may_hold(self, pattern: str) -> bool:
-        """Whether the pattern is anywhere in the text, comments too. Fit only for sparing a parse."""
-        return self._once(("text", pattern), lambda: re.search(pattern, self.text) is not None)
-
-    def text_behind(self, uses: str) -> str:
-        """As `skimming.text_behind`, and fit only for sparing a parse."""
-        return self._once(("behind", uses), lambda: skimming.text_behind(self.text, uses))
-
+    @_answered_once
     def says(self, pattern: str) -> bool:
         """Whether the pattern is found in a name or a one-word string of the code."""
-        return self.may_hold(pattern) and self._finds("words", pattern)
+        if not self.may_hold(pattern):
+            return False
+        return any(re.search(pattern, summary.words, re.MULTILINE) for summary in self._reader.about_text(pattern))
 
-    def computes(self, pattern: str) -> bool:
-        """Whether the pattern is found in an operation, as summary.py writes them."""
-        return self._finds("operations", pattern)
+    @_answered_once
+    def computes(self, pattern: str, word: str) -> bool:
+        """Whether the pattern, which has this word in it, is found in an operation as summary.py writes them."""
+        summaries = self._reader.about_text(word)
+        return any(re.search(pattern, summary.operations, re.MULTILINE) for summary in summaries)
 
+    @_answered_once
     def calls_of(self, names: tuple[str, ...]) -> list[Statement]:
-        return self._once(("of", names), lambda: [call for call in self.calls if call.is_one_of(names)])
+        summary = self._reader.about_calls(map(_identifier_in, names))
+        return [call for call in self._calls_in(summary) if call.is_one_of(names)]
 
+    @_answered_once
     def calls_passing(self, keywords: tuple[str, ...]) -> list[Statement]:
-        return self._once(
-            ("passing", keywords), lambda: [call for call in self.calls if any(map(call.given, keywords))]
-        )
+        summary = self._reader.about_calls(keywords)
+        return [call for call in self._calls_in(summary) if any(map(call.given, keywords))]
 
-    def span_of(self, number: int) -> Span:
-        line, column, end_line, end_column = self._positions[number]
-        starts = Source("", self.text).line_starts
+    def callers_of(self, function: str) -> list[Statement]:
+        """The calls whose name ends in this one. Their arguments are not to be relied on."""
+        return [call for call in self._calls_in(self._about(function)) if call.name.rpartition(".")[2] == function]
+
+    def mentions(self, name: str) -> bool:
+        """It uses the name other than by calling it."""
+        return name in self._about(name).mentioned
+
+    def span_of(self, line: int, column: int, end_line: int, end_column: int) -> Span:
+        starts = self._line_starts
         start = starts[min(line, len(starts)) - 1]
         end = starts[min(end_line, len(starts)) - 1]
         return Span(self.origin, start + column, end + end_column)
 
-    def _entries(self, key: str) -> list[Any]:
-        if self._summary is None:
-            return []
-        entries: list[Any] = self._summary[key]
-        return entries
+    @lazy
+    def _line_starts(self) -> list[int]:
+        return Source("", self.text).line_starts
 
-    def _finds(self, key: str, pattern: str) -> bool:
-        if not self.is_readable:
-            return False
-        return self._once((key, pattern), lambda: re.search(pattern, self._summary[key], re.MULTILINE) is not None)
+    @_answered_once
+    def _about(self, name: str) -> Summary:
+        return self._reader.about_name(name)
 
-    def _once(self, question: Hashable, answer: Callable[[], T]) -> T:
-        """A job may run one module hundreds of times."""
-        if question not in self._answers:
-            self._answers[question] = answer()
-        found: T = self._answers[question]
-        return found
+    def _calls_in(self, summary: Summary) -> list[Statement]:
+        return [Statement(name=entry["name"], module=self, data=entry) for entry in summary.calls]
 
     @lazy
-    def _answers(self) -> dict[Hashable, Any]:
-        return {}
+    def _reader(self) -> Reader:
+        from gpulint.python.reader import Reader  # most modules are only skimmed
 
-    @lazy
-    def _summary(self) -> Any:
-        return cache.remembered("python", self.text.encode(), lambda: _reader().summarise(self.text))
-
-    @lazy
-    def _positions(self) -> Any:
-        return cache.remembered("positions", self.text.encode(), lambda: _reader().positions(self.text))
+        return Reader(self.text)
 
 
-def _reader() -> Any:
-    from gpulint.python import summary  # libcst costs more to import than a whole run may take
-
-    return summary
+def _identifier_in(name: str) -> str:
+    """One that any call of this name has. `os.environ[key]` counts as a call of its `__getitem__`."""
+    if name.startswith("os.environ."):
+        return "environ"
+    return name.rpartition(".")[2]

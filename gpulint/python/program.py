@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import functools
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from gpulint.base.lazy import Record
@@ -14,6 +13,8 @@ from gpulint.python.codebase import Codebase
 from gpulint.python.inputs import Inputs
 from gpulint.python.modules import Module, Statement
 from gpulint.python.reachability import WITH_GPU
+
+ValueTest = Callable[[str], bool]  # False if this text cannot spell the value that is sought
 
 _ENVIRONMENT = "environ|getenv|putenv|unsetenv"
 _ACTIONS = {
@@ -59,42 +60,52 @@ class Program(Record):
 
     def main_imports(self, packages: list[str]) -> list[Statement]:
         """The main module's imports of these packages."""
-        if not packages or not self.main.may_hold(_any_of(packages)):
+        if not any(map(self.main.may_hold, packages)):
             return []
         return [item for item in self.code.outside_imports_of(self.main) if item.package in packages]
 
     def may_name(self, word: str) -> bool:
         """False only if none of its code has this text. Nothing is parsed."""
-        return any(word in module.text for module in self.code.likely_modules)
+        return any(module.may_hold(word) for module in self.code.likely_modules)
 
     def may_call(self, names: Iterable[str]) -> bool:
         """False only if `calls` finds none of these. Nothing is parsed."""
-        return any(self.may_name(name.rpartition(".")[2].rpartition("*")[2]) for name in names)
+        return any(_may_call(module, names) for module in self.code.likely_modules)
 
     def says(self, pattern: str) -> bool:
         """Whether the pattern is found in a name or a one-word string of its code. It must have no anchors."""
-        return any(module.says(pattern) for module in self.code.modules_holding(pattern))
+        return any(module.says(pattern) for module in self.code.modules_where(lambda module: module.may_hold(pattern)))
 
     def computes(self, pattern: str, word: str) -> bool:
         """Whether one of its operations is like the pattern, which has this word in it."""
-        return any(module.computes(pattern) for module in self.code.modules_holding(word))
+        modules = self.code.modules_where(lambda module: module.may_hold(word))
+        return any(module.computes(pattern, word) for module in modules)
 
-    def calls(self, names: Iterable[str], giving: str = "") -> list[Statement]:
+    def calls(self, names: Iterable[str], giving: ValueTest | None = None) -> list[Statement]:
         """Its calls of these functions; `*` is a wildcard. Ask whether the program `reaches` one.
 
-        `giving` is a pattern for a value that the caller looks for, and only spares the parsing of modules.
+        `giving` is for the first two arguments, and only spares the parsing of modules.
         """
         names = tuple(names)
+        functions = tuple(dict.fromkeys(map(_function_in, names)))
+
+        def may_matter(module: Module) -> bool:
+            return _may_call(module, names) and self._may_give(module, giving, functions=functions)
+
         found = []
-        for module in self._modules_that_may_give(giving, *_patterns_of_calls(names)):
+        for module in self.code.modules_where(may_matter):
             found += module.calls_of(names)
         return found
 
-    def calls_passing(self, keywords: Iterable[str], giving: str = "") -> list[Statement]:
+    def calls_passing(self, keywords: Iterable[str], giving: ValueTest | None = None) -> list[Statement]:
         """Its calls that have one of these keyword arguments."""
         keywords = tuple(keywords)
+
+        def may_matter(module: Module) -> bool:
+            return any(map(module.may_pass, keywords)) and self._may_give(module, giving, keywords=keywords)
+
         found = []
-        for module in self._modules_that_may_give(giving, _any_of(keywords) + r"[\s\\]*="):
+        for module in self.code.modules_where(may_matter):
             found += module.calls_passing(keywords)
         return found
 
@@ -104,8 +115,12 @@ class Program(Record):
 
     def variable_uses(self, pattern: str) -> list[VariableUse]:
         """What it does with the environment variables whose whole name fits the pattern."""
+
+        def may_matter(module: Module) -> bool:
+            return module.may_hold(pattern) and module.may_hold(_ENVIRONMENT)
+
         uses = []
-        for module in self.code.modules_holding(_ENVIRONMENT, pattern):
+        for module in self.code.modules_where(may_matter):
             for call in module.calls_of(tuple(_ACTIONS)):
                 name = self.argument(call, 0)
                 if isinstance(name, str) and re.fullmatch(pattern, name):
@@ -118,7 +133,9 @@ class Program(Record):
 
     def reaches(self, statement: Statement, worst: int = WITH_GPU) -> bool:
         """Whether a run of the program gets to a statement, under conditions no less certain than `worst`."""
-        return statement.is_unconditional and self.code.guard_of(statement) <= worst
+        from gpulint.python import call_graph
+
+        return statement.is_unconditional and call_graph.reaches(self.code, statement, worst)
 
     def argument(self, call: Statement, key: str | int) -> Any:
         """A keyword or positional argument: its value, a Variable, Unknown, or None if it is not passed."""
@@ -133,26 +150,27 @@ class Program(Record):
         """The argparse defaults that an argument's value rests on, each as a phrase."""
         return self.inputs.defaults_in(call.given(key))
 
-    def _modules_that_may_give(self, value: str, *patterns: str) -> Iterator[Module]:
+    def _may_give(
+        self, module: Module, test: ValueTest | None, functions: tuple[str, ...] = (), keywords: tuple[str, ...] = ()
+    ) -> bool:
         """A value is written in the module, or comes from the command line or the environment."""
-        sources = [value, _ENVIRONMENT]
-        if re.search(value, " ".join(self.arguments)):
-            sources.append("add_argument")
-        return self.code.modules_holding(*patterns, "|".join(sources))
+        if test is None:
+            return True
+        behind = module.text_behind(functions, keywords)
+        if behind is None:
+            return True
+        return bool(behind) and test("\n".join([behind, *self.inputs.named_in(behind)]))
 
 
-def _any_of(words: Iterable[str]) -> str:
-    return "(?:" + "|".join(map(re.escape, words)) + ")"
+def _function_in(name: str) -> str:
+    """The text that a call of this name ends in."""
+    return name.rpartition(".")[2].rpartition("*")[2]
 
 
-@functools.cache
-def _patterns_of_calls(names: tuple[str, ...]) -> list[str]:
-    """What a module's text must hold to make one of these calls: the function's own name, and its package's."""
-    functions = [re.split(r"[.*]", name)[-1] for name in names]
-    if not all(functions):
-        return []
-    patterns = [_any_of(functions) + r"[\s\\)]*(?:\(|as\b)"]  # it is called, or imported under another name
-    packages = [name.partition(".")[0] for name in names]
-    if not any("*" in package for package in packages):
-        patterns.append(_any_of(packages))
-    return patterns
+def _may_call(module: Module, names: Iterable[str]) -> bool:
+    """A call has the function's own name, and its package's."""
+    for name in names:
+        package = name.partition(".")[0]
+        if module.may_call(_function_in(name)) and ("*" in package or module.may_hold(package)):
+            return True
+    return False

@@ -1,173 +1,132 @@
-"""Looks at Python without parsing it, to tell when a parse cannot change an answer. It may only err towards parsing."""
+"""Looks at Python without parsing it, to tell when a parse cannot change an answer. It may only err towards parsing.
+
+Most modules are only ever skimmed, so each pattern starts with a plain word, which is the quickest to search for.
+"""
 
 from __future__ import annotations
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator
 
-from gpulint.base.lazy import lazy
 from gpulint.base.lazy_regex import regex
-from gpulint.python.builtin_parser import syntax_tree
+from gpulint.base.tuples import NamedTuple
 
-_MOST_EXPRESSIONS = 500
-_LONGEST_EXPRESSION = 5000
 _MOST_OPENING_IMPORTS = 50
-_TOP_IMPORT = regex(r"(?m)^(?:import|from) (\w+)")
-_BINDING = regex(r"\b(\w++)(?=([\s\\]*+(?::[^=\n]{0,200})?=)(?!=))")  # an assignment or a keyword argument
-_DEFINITION = regex(r"\bdef\s+(\w+)\s*\(")
-_OPTION = regex(r"\badd_argument\s*\(")
-_VARIABLE = regex(r"(?<![\w.])([^\W\d]\w*+)(?!\s*(?:[.(]|=(?!=)))")
-_ATTRIBUTE = regex(r"\.\s*([^\W\d]\w*+)(?!\s*[.(])")
-_PLAIN_STRING = regex(r"""(?<![\w"'])(?:"[^"'{\n]*"|'[^"'{\n]*')""")
-_CALL_OR_ITEM = regex(r"([\w.]++)\s*[(\[]")
-_FOLLOWED = ("int", "str", "device", "format", "get", "getenv", "environ")  # any other call or item has no value
-_RENAMES_FOLLOWED = regex(rf"\b(?:{'|'.join(_FOLLOWED)})[ \t]+as[ \t]+\w+[ \t]*(?:[,)#\n]|$)")
-_QUOTED_NAME = regex(r"""["']-*+([\w-]++)(?=["'])""")
-_NAME = regex(r"\w+")
-_REST_OF_LIST = regex(r"(?:[ \t]*,[ \t]*\w+)++[ \t]*(?=[\n#;]|$)")
-_LAYOUT = regex(r"(?:\s|#.*)*+")
-_PUNCTUATION = regex(r"""(?s)#[^\n]*|\\.|"(?:\\.|[^"\\\n])*+"|'(?:\\.|[^'\\\n])*+'|[()\[\]{},\n]""")
+_FROM_IMPORT = regex(r"from(?<!\wfrom)[ \t]*+([\w.]++)[ \t\\\n]*+import[ \t]*+(\([^()]*+\)|(?:[\w, \t]|\\\n)*+)")
+_PLAIN_IMPORT = regex(r"import[ \t]((?:[\w., \t]|\\\n)*+)")
+_NUMBER = regex(r"(?<![\w.-])([0-9]++)(?![.eE])([xXoObB_{]?)")
+_DOTTED_NAME = regex(r"[\w.]+")
+
+
+class Import(NamedTuple):
+    module: str  # a relative one starts with its dots
+    names: tuple[str, ...] = ()  # what `from` takes from it
+
+
+def likely_imports(text: str) -> list[Import]:
+    """There may be too many."""
+    found = []
+    for base, names in _FROM_IMPORT.findall(text):
+        found.append(Import(base, tuple(_DOTTED_NAME.findall(names))))
+    for match in _PLAIN_IMPORT.finditer(text):
+        if _character_before(text, match.start()) in "\n;:":
+            found += map(Import, _DOTTED_NAME.findall(match[1]))
+    return found
 
 
 def opening_imports(text: str) -> Iterator[tuple[str, int]]:
     """The packages that a module's first unindented lines seem to import, each with its offset."""
-    for number, match in enumerate(_TOP_IMPORT.finditer(text)):
-        if number == _MOST_OPENING_IMPORTS:
-            return
-        yield match[1], match.start()
+    imports = [(match[1], match.start()) for match in _FROM_IMPORT.finditer(text)]
+    imports += [(match[1], match.start()) for match in _PLAIN_IMPORT.finditer(text)]
+    for names, offset in sorted(imports, key=lambda item: item[1])[:_MOST_OPENING_IMPORTS]:
+        first = _DOTTED_NAME.match(names)
+        if first and not names.startswith(".") and text[offset - 1 : offset] in ("", "\n"):
+            yield first[0].partition(".")[0], offset
 
 
 def starts_statement(text: str, offset: int) -> bool:
     """True only if this line's start is certainly outside any string or bracket."""
+    lines = text[:offset].splitlines()
+    if all(map(_is_plain_line, lines)):
+        return True
+    from gpulint.python.builtin_parser import syntax_tree
+
     return syntax_tree(text[:offset]) is not None
 
 
-def text_behind(text: str, uses: str) -> str:
-    """All the code that may give a value to the expressions which follow the matches of a pattern.
-
-    It follows what expressions.py does (assignments, parameters and argparse's options) by bare names, in any scope.
-    Where that goes too far, it is the whole text.
-    """
-    try:
-        return _Flow(text).behind(uses)
-    except _TooFarError:
-        return text
+def _is_plain_line(line: str) -> bool:
+    """It opens nothing that the next line could lie in."""
+    return line.startswith("#") or not any(character in line for character in "\"'([{\\")
 
 
-class _TooFarError(Exception):
-    pass
+def may_hold(text: str, pattern: str) -> bool:
+    """It is found somewhere but on the lines that are comments."""
+    return any(not _is_in_comment(text, offset) for offset in places_of(text, pattern))
 
 
-class _Flow:
-    def __init__(self, text: str) -> None:
-        self.text = text
-        self.budget = _MOST_EXPRESSIONS
+def places_of(text: str, pattern: str) -> Iterator[int]:
+    """Most patterns are a choice of plain words, which are quicker to find one by one."""
+    words = pattern.split("|")
+    if all(word.isidentifier() for word in words):
+        for word in words:
+            yield from offsets_of(text, word)
+    else:
+        yield from (match.start() for match in re.finditer(pattern, text))
 
-    def behind(self, uses: str) -> str:
-        found = [self._value(match.end()) for match in re.finditer(uses, self.text)]
-        if not found:
-            return ""
-        if _RENAMES_FOLLOWED.search(self.text):
-            raise _TooFarError
-        variables: set[str] = set()
-        attributes: set[str] = set()
-        for expression in found:  # it grows on the way
-            code = _PLAIN_STRING.sub("", expression)
-            for name in set(_VARIABLE.findall(code)) - variables:
-                variables.add(name)
-                found += map(self._value, self._bindings[name])
-                found += self._passed_as(name)
-            for name in set(_ATTRIBUTE.findall(code)) - attributes:
-                attributes.add(name)
-                found += self._option_kept_as(name)
-        return "\n".join(found)
 
-    @lazy
-    def _bindings(self) -> dict[str, list[int]]:
-        """Where the values start that each name is given."""
-        starts = defaultdict(list)
-        for match in _BINDING.finditer(self.text):
-            starts[match[1]].append(match.end(2))
-        return starts
+def may_call(text: str, function: str) -> bool:
+    """A name with this end is called, or is imported under another."""
+    return next(calls_of(text, function), None) is not None
 
-    @lazy
-    def _parameters(self) -> dict[str, list[tuple[str, int]]]:
-        """By name: the functions that have it, each with its position."""
-        holders = defaultdict(list)
-        for definition in _DEFINITION.finditer(self.text):
-            names = filter(None, (_NAME.match(self.text, start) for start in self._items(definition.end())))
-            for position, name in enumerate(names):
-                holders[name[0]].append((definition[1], position))
-        return holders
 
-    @lazy
-    def _options(self) -> dict[str, list[int]]:
-        """Where the `add_argument` calls open, by each attribute under which argparse may keep them."""
-        starts = defaultdict(list)
-        for option in _OPTION.finditer(self.text):
-            for name in _QUOTED_NAME.findall(self._up_to(option.end(), ends="")):
-                starts[name.replace("-", "_")].append(option.end())
-        return starts
+def calls_of(text: str, function: str) -> Iterator[re.Match[str]]:
+    """Each ends after the opening bracket, or after the other name."""
+    return _matches(text, function, r"(?:[\s\\)]*\(|[\s\\]+as[\s\\]+\w+[ \t]*(?:[,);#\n]|$))")
 
-    def _passed_as(self, parameter: str) -> Iterator[str]:
-        """What the calls of each function with this parameter have in its position."""
-        for function, position in self._parameters[parameter]:
-            self._spend()
-            for call in re.finditer(rf"(?<!def )(?<![\w.]){function}\s*\(", self.text):
-                yield from map(self._value, self._items(call.end())[position : position + 1])
 
-    def _option_kept_as(self, attribute: str) -> Iterator[str]:
-        """The flags and the defaults of the options that argparse may keep under this name."""
-        for start in self._options[attribute]:
-            for item in map(self._value, self._items(start)):
-                if not re.match(r"(?!default\b)\w+\s*=", item):
-                    yield item
+def may_pass(text: str, keyword: str) -> bool:
+    return next(passings_of(text, keyword), None) is not None
 
-    def _value(self, start: int) -> str:
-        """The expression that starts here. Of a call whose result is not followed, only its name."""
-        self._spend()
-        start = self._after_layout(start)
-        call = _CALL_OR_ITEM.match(self.text, start)
-        if call and call[1].rpartition(".")[2] not in _FOLLOWED:
-            return f"{call[1]}("
-        expression = self._up_to(start, ends=",\n")
-        more = _REST_OF_LIST.match(self.text, start + len(expression))
-        if more:  # in `cards = 0, 1` the list does without its brackets
-            return expression + more[0]
-        return expression
 
-    def _items(self, start: int) -> list[int]:
-        """Where each argument or parameter starts, after an opening bracket."""
-        starts = []
-        while True:
-            start = self._after_layout(start)
-            starts.append(start)
-            start += len(self._up_to(start, ends=","))
-            if self.text[start : start + 1] != ",":
-                return starts
-            start += 1
+def passings_of(text: str, keyword: str) -> Iterator[re.Match[str]]:
+    """Each ends after the `=`."""
+    return _matches(text, keyword, r"[\s\\]*=(?!=)")
 
-    def _after_layout(self, start: int) -> int:
-        layout = _LAYOUT.match(self.text, start)
-        assert layout
-        return layout.end()
 
-    def _up_to(self, start: int, ends: str) -> str:
-        """The text up to a closing bracket or one of the ends, outside any bracket that opens on the way."""
-        depth = 0
-        for mark in _PUNCTUATION.finditer(self.text, start, start + _LONGEST_EXPRESSION):
-            if mark[0] in "([{":
-                depth += 1
-            elif mark[0] in ")]}":
-                depth -= 1
-            if depth < 0 or (depth == 0 and mark[0] in ends):
-                return self.text[start : mark.start()]
-        if start + _LONGEST_EXPRESSION < len(self.text):
-            raise _TooFarError
-        return self.text[start:]
+def _matches(text: str, word: str, rest: str) -> Iterator[re.Match[str]]:
+    if word not in text:
+        return
+    for match in re.finditer(re.escape(word) + rest, text):
+        if not _is_in_comment(text, match.start()):
+            yield match
 
-    def _spend(self) -> None:
-        self.budget -= 1
-        if self.budget < 0:
-            raise _TooFarError
+
+def may_spell_number(code: str, least: int) -> bool:
+    """It has a whole number that is at least this, one that is oddly written, or parts to put one together from."""
+    for digits, rest in _NUMBER.findall(code):
+        if rest or len(digits) > 9 or int(digits) >= least:
+            return True
+    return any(f"}}{following}" in code for following in "{0123456789")
+
+
+def offsets_of(text: str, word: str) -> Iterator[int]:
+    offset = text.find(word)
+    while offset >= 0:
+        yield offset
+        offset = text.find(word, offset + 1)
+
+
+def _is_in_comment(text: str, offset: int) -> bool:
+    """Its line starts with `#`, and cannot end or interrupt a string that it may lie in."""
+    nearby = text[max(offset - 200, 0) : offset]
+    _, newline, line = nearby.rpartition("\n")
+    if not newline and len(nearby) < offset:
+        return False
+    return line.lstrip().startswith("#") and not any(mark in line for mark in ('"""', "'''", "{"))
+
+
+def _character_before(text: str, offset: int) -> str:
+    """Past any blanks. Empty at the start."""
+    while offset and text[offset - 1] in " \t":
+        offset -= 1
+    return text[offset - 1 : offset]

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import Any
 
 import libcst as cst
+from libcst.metadata import CodeRange, MetadataWrapper, PositionProvider
 
 from gpulint.python.expressions import Expressions
 from gpulint.python.names import Located, dotted, method_name
@@ -25,25 +27,10 @@ def summarise(text: str) -> dict[str, Any] | None:
         return None
 
 
-def positions(text: str) -> list[list[int]]:
-    """Start line, column, end line and column of each entry that `summarise` numbers. Slow, so asked for apart."""
-    from libcst.metadata import MetadataWrapper, PositionProvider
-
-    module = parse(text)
-    assert module is not None
-    nodes = _Summary(module).numbered
-    try:
-        ranges = MetadataWrapper(module, unsafe_skip_copy=True).resolve(PositionProvider)
-    except RecursionError:  # hundreds of strings in a row: the file's start has to do
-        return [[1, 0, 1, 0]] * len(nodes)
-    places = [ranges[node] for node in nodes]
-    return [[place.start.line, place.start.column, place.end.line, place.end.column] for place in places]
-
-
 class _Summary:
     def __init__(self, module: cst.Module) -> None:
         walk = Walk(module)
-        self.numbered: list[cst.CSTNode] = []
+        self._positions = _positions_in(module)
         self._walk = walk
         self._names = walk.names
         self._expressions = Expressions(walk.names)
@@ -73,8 +60,14 @@ class _Summary:
             self._expressions.declare_option(call, scope)
 
     def _entry(self, node: cst.CSTNode, scope: str, guard: int, **details: Any) -> dict[str, Any]:
-        self.numbered.append(node)
-        return {"number": len(self.numbered) - 1, "scope": scope, "guard": guard, **details}
+        return {"place": self._place_of(node), "scope": scope, "guard": guard, **details}
+
+    def _place_of(self, node: cst.CSTNode) -> list[int]:
+        """The line and column of its start, and of its end."""
+        position = self._positions.get(node)
+        if position is None:
+            return [1, 0, 1, 0]
+        return [position.start.line, position.start.column, position.end.line, position.end.column]
 
     def _call(self, located: Located) -> dict[str, Any]:
         call, scope, guard = located
@@ -127,6 +120,13 @@ class _Summary:
         if isinstance(node, cst.Call):
             return f"{self._name_of(node)}()"
         return dotted(node) or "?"
+
+
+def _positions_in(module: cst.Module) -> Mapping[cst.CSTNode, CodeRange]:
+    try:
+        return MetadataWrapper(module, unsafe_skip_copy=True).resolve(PositionProvider)
+    except RecursionError:  # hundreds of strings in a row: the file's start has to do
+        return {}
 
 
 def _sets_options_unseen(call: cst.Call) -> bool:

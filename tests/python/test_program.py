@@ -5,7 +5,7 @@ import json
 import pytest
 
 from gpulint.base.values import Unknown
-from gpulint.python import reachability
+from gpulint.python import call_graph, reachability
 from gpulint.python.codebase import Codebase
 from gpulint.python.inputs import ANY_WORDS, Inputs, Variable
 from gpulint.python.library import Library
@@ -108,7 +108,10 @@ def test_a_value_knows_the_default_that_it_rests_on(arguments, expected):
 )
 def test_reachability(code, guard):
     program = program_of(code)
-    assert program.code.guard_of(program.calls(["use"])[0]) == getattr(reachability, guard)
+    (call,) = program.calls(["use"])
+    guards = ["ALWAYS", "WITH_GPU", "BY_CALLBACK", "SOMETIMES"]
+    enough = [name for name in guards if call_graph.reaches(program.code, call, getattr(reachability, name))]
+    assert [*enough, "NEVER"][0] == guard
 
 
 def test_a_console_script_runs_its_function_and_not_the_main_block():

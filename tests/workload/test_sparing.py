@@ -14,6 +14,9 @@ PICKS_MISSING_GPU = [
     "a: int = \\\n  1\nx.to(f'cuda:{a}')",
     "a = (\n    0x1\n)\nx.to('cuda:' + str(a))",
     "if True: a = 1\nx.to('cuda:{}'.format(a))",
+    "a = 1\nx.to('cuda:{}'.format(a) if torch.cuda.is_available() else 'cpu')",
+    "from os import getenv as read\nx.to(int(read('CARD')))",
+    'note = """\n# """; x.to(1)',
     "a = b = 1\ntorch.device('cuda', a)",
     "kind = 'cuda'\ntorch.device(kind, 1)",
     "cards = 0, 1\ntorch.nn.DataParallel(x, device_ids = cards)",
@@ -33,6 +36,8 @@ import torch
 local_rank = int(os.environ.get("LOCAL_RANK", 0))
 device = torch.device(f"cuda:{local_rank}" if torch.cuda.is_available() else "cpu")
 net = Net(width=64).to(device)
+# os.environ["CUDA_VISIBLE_DEVICES"] = "3"
+loader = torch.utils.data.DataLoader(data, batch_size=64, num_workers=4)
 """
 
 
@@ -45,8 +50,26 @@ def test_no_missing_gpu_is_skimmed_over(code):
 
 def test_usual_training_code_is_not_parsed(monkeypatch):
     monkeypatch.delattr(summary, "summarise")
-    with workload_of("python fit.py", "--gres=gpu:1", {"fit.py": USUAL_TRAINING}) as work:
-        assert (work.runs[0].program.main.text, work.devices, work.is_cpu_only) == (USUAL_TRAINING, [], False)
+    with workload_of("python fit.py", "--gres=gpu:1 -c 4", {"fit.py": USUAL_TRAINING}) as work:
+        assert work.runs[0].program.main.text == USUAL_TRAINING
+        assert (work.devices, work.workers, work.launches, work.is_cpu_only) == ([], [], [], False)
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "n = 16",
+        "n = 0x10",
+        "n = 1_6",
+        "a = 1\nn = int(f'{a}6')",
+        "import os\nn = int(os.environ['COUNT'])",
+        PARSER + "p.add_argument('-j', default=1)\nargs = p.parse_args()\nn = args.j",
+    ],
+)
+def test_no_excess_of_workers_is_skimmed_over(code):
+    files = {"fit.py": f"{code}\nDataLoader(data, num_workers=n)\n"}
+    with workload_of("COUNT=16 python fit.py -j16", "-c 8", files) as work:
+        assert [count.amount for count in work.workers] == [16]
 
 
 def test_an_import_in_a_docstring_is_not_taken_for_one():

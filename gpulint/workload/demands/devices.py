@@ -4,16 +4,17 @@ from __future__ import annotations
 
 import functools
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from gpulint.base.tuples import NamedTuple
 from gpulint.base.values import known
 from gpulint.data.tables import table
 from gpulint.python.inputs import Variable
-from gpulint.python.modules import Module, Statement
+from gpulint.python.modules import Statement
 from gpulint.python.program import Program
 from gpulint.python.reachability import BY_CALLBACK
+from gpulint.python.skimming import may_spell_number
 from gpulint.text.symbolic import Text, as_symbol, show
 from gpulint.workload.demands.demand import Demand
 from gpulint.workload.demands.ranks import rank_counts
@@ -100,10 +101,12 @@ def _in_framework(launch: Launch, call: Statement) -> Iterator[Demand]:
 
 
 def _in_calls(run: Run, program: Program, ranks: dict[str, int], seeks_missing: bool) -> Iterator[Demand]:
-    def may_matter(module: Module) -> bool:
-        return not seeks_missing or _may_pick_missing_gpu(run, ranks, module)
-
-    for call in _calls_with_devices(program, may_matter):
+    names = table("frameworks")
+    giving = None
+    if seeks_missing:
+        giving = functools.partial(_may_name_missing_gpu, known(run.gpus) or 0, ranks)
+    calls = program.calls(names["device-calls"], giving) + program.calls_passing(names["device-arguments"], giving)
+    for call in program.in_order(calls):
         choice = _choice_in(program, call)
         if choice is None:
             continue
@@ -121,40 +124,16 @@ def _in_calls(run: Run, program: Program, ranks: dict[str, int], seeks_missing: 
             yield demand
 
 
-def _calls_with_devices(program: Program, may_matter: Callable[[Module], bool]) -> Iterator[Statement]:
-    names = table("frameworks")
-    for module in program.code.modules_where(may_matter):
-        calls = module.calls_of(tuple(names["device-calls"])) + module.calls_passing(tuple(names["device-arguments"]))
-        yield from program.in_order(calls)
-
-
-def _may_pick_missing_gpu(run: Run, ranks: dict[str, int], module: Module) -> bool:
-    """False only if no number above 0, and no rank that outgrows the GPUs, can get to a call that takes a device."""
-    names = table("frameworks")
-    functions = "|".join({name.rpartition(".")[2] for name in names["device-calls"]})
-    keywords = "|".join(names["device-arguments"])
-    if module.may_hold(rf"(?:{functions})[ \t]+as[ \t]+\w+[ \t]*[,)#\n]|spawn\s*(?:\(|as\b)"):
+def _may_name_missing_gpu(gpus: int, ranks: dict[str, int], text: str) -> bool:
+    """False only if the text has no number beyond the GPUs, and no rank that outgrows them."""
+    if may_spell_number(text, least=gpus):
         return True
-    second_argument = r"""(?<=device\()\s*["'\w]+\s*,"""  # torch.device("cuda", 1)
-    behind = module.text_behind(rf"""(?:{functions})\s*\(|{second_argument}|(?:{keywords})\s*=(?!=)""")
-    if re.search(r"(?<![\w.])[1-9]|0[xXoObB]", behind):
-        return True
-    words = set(re.findall(r"[\w-]+", behind))
-    if any(count > (known(run.gpus) or 0) and name.rpartition(".")[2] in words for name, count in ranks.items()):
-        return True
-    return any(_is_given_from_outside(word, run) for word in words)
-
-
-def _is_given_from_outside(word: str, run: Run) -> bool:
-    """It is an option on the program's command line, or a variable of its environment."""
-    if word.startswith("-"):
-        return run.program is not None and any(argument.startswith(word) for argument in run.program.arguments)
-    return word.isidentifier() and run.variable(word) is not None
+    return any(count > gpus and name.rpartition(".")[2] in text for name, count in ranks.items())
 
 
 def _may_be_replaced(call: Statement) -> bool:
     """Naming a device does no harm if the code then counts the GPUs and picks another."""
-    return call.name == "torch.device" and call.module.computes(_COMPARES_GPU_COUNT)
+    return call.name == "torch.device" and call.module.computes(_COMPARES_GPU_COUNT, "device_count")
 
 
 def _choice_in(program: Program, call: Statement) -> _Choice | None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import re
 from collections.abc import Iterator
 from typing import Any
@@ -59,11 +60,15 @@ def _find_use(feature: dict[str, Any], run: Run) -> Text | Statement | None:
     if "calls" in feature:
         calls += program.calls(feature["calls"])
     for keyword, pattern in feature["arguments"].items():
-        passing = program.calls_passing([keyword], giving=pattern)
+        passing = program.calls_passing([keyword], giving=functools.partial(_is_found, pattern))
         calls += [call for call in passing if re.fullmatch(pattern, str(program.argument(call, keyword)))]
     uses = program.main_imports(feature.get("imports", []))
     uses += [call for call in program.in_order(calls) if _is_in_force(call, program)]
     return next(filter(program.reaches, uses), None)
+
+
+def _is_found(pattern: str, text: str) -> bool:
+    return re.search(pattern, text) is not None
 
 
 def _is_in_force(call: Statement, program: Program) -> bool:

@@ -37,6 +37,10 @@ def _asks_for_gpu_first(program: Program) -> bool:
     return any(not call.data["is_only_reported"] for call in program.calls(table("frameworks")["gpu-tests"]))
 
 
+def _names_cuda(text: str) -> bool:
+    return "cuda" in text
+
+
 def _statements(program: Program) -> dict[Statement, str | int | None]:
     """Each with the argument that names the GPU, if one does."""
     names = table("frameworks")
@@ -49,8 +53,8 @@ def _statements(program: Program) -> dict[Statement, str | int | None]:
             if isinstance(value, str) and value.startswith(starts):
                 found[call] = argument
 
-    take(program.calls(["*.to"], giving="cuda"), 0, "cuda")
-    take(program.calls_passing(["device"], giving="cuda"), "device", "cuda")
+    take(program.calls(["*.to"], _names_cuda), 0, "cuda")
+    take(program.calls_passing(["device"], _names_cuda), "device", "cuda")
     take(program.calls(names["trainers"]), "accelerator", "gpu", "cuda")
     for argument in (0, "backend"):
         take(program.calls(["*init_process_group"]), argument, "nccl")

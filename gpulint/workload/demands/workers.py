@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import functools
 import re
 from collections.abc import Iterator
 
 from gpulint.base.tuples import NamedTuple
-from gpulint.base.values import known, parse_integer
+from gpulint.base.values import parse_integer
 from gpulint.data.tables import table
 from gpulint.python.modules import Statement
-from gpulint.python.program import Program
+from gpulint.python.program import Program, ValueTest
 from gpulint.python.reachability import BY_CALLBACK
+from gpulint.python.skimming import may_spell_number
 from gpulint.workload.demands.demand import Demand, last_option
 from gpulint.workload.runs import Run
 
@@ -28,8 +30,10 @@ def worker_counts(run: Run, *, seeks_excess: bool) -> Iterator[Demand]:
     if option:
         count = int(re.split("[= ]", option.text)[1])
         yield Demand(run=run, what=option.text, amount=count, available=run.cpus, where=option)
-    elif run.program and (not seeks_excess or known(run.cpus) is not None):
-        yield from _in_python(run, run.program)
+    elif run.program and not seeks_excess:
+        yield from _in_python(run, run.program, None)
+    elif run.program and isinstance(run.cpus, int):
+        yield from _in_python(run, run.program, functools.partial(may_spell_number, least=run.cpus + 1))
 
 
 def _in_environment(run: Run) -> Iterator[Demand]:
@@ -43,8 +47,8 @@ def _in_environment(run: Run) -> Iterator[Demand]:
         yield Demand(run=run, what=f"{name}={count}", amount=count, available=run.cpus, where=text)
 
 
-def _in_python(run: Run, program: Program) -> Iterator[Demand]:
-    for statement, argument, wording in _counts(program):
+def _in_python(run: Run, program: Program, giving: ValueTest | None) -> Iterator[Demand]:
+    for statement, argument, wording in _counts(program, giving):
         amount = parse_integer(str(program.argument(statement, argument)))
         if amount is None:
             continue
@@ -59,13 +63,13 @@ def _in_python(run: Run, program: Program) -> Iterator[Demand]:
         )
 
 
-def _counts(program: Program) -> Iterator[_Count]:
+def _counts(program: Program, giving: ValueTest | None) -> Iterator[_Count]:
     names = table("frameworks")
     for use in program.assignments("|".join(names["thread-variables"])):
         yield _Count(use.statement, 1, use.name + "={}")
-    for call in program.calls(names["thread-calls"]):
+    for call in program.calls(names["thread-calls"], giving):
         yield _Count(call, 0, call.name + "({})")
     for function, keyword in names["worker-arguments"].items():
-        for call in program.calls_passing([keyword]):
+        for call in program.calls_passing([keyword], giving):
             if call.is_one_of([function]):
                 yield _Count(call, keyword, keyword + "={}")
