@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Annotated
 from gpulint.facts.comments import Ignore
 from gpulint.facts.problems import Problem
 from gpulint.facts.things import Thing, fact
-from gpulint.python.library import Library
 from gpulint.running.execution import Execution
 from gpulint.shell.commands import Command
 from gpulint.slurm.job import Job
@@ -34,7 +33,6 @@ class Script(Thing):
     source: Source
     companions: list[Source]  # other files of the same definition, such as a workflow's profile
     files: Files
-    library: Library
     exceeded: list[str]
     errors: list[str]
 
@@ -45,8 +43,7 @@ class Script(Thing):
         for step in self.steps:
             steps[step.job].append(step)
         return [
-            Workload(job=job, steps=own, files=self.files, library=self.library, script_commands=self.commands)
-            for job, own in steps.items()
+            Workload(job=job, steps=own, files=self.files, script_commands=self.commands) for job, own in steps.items()
         ]
 
     @fact

@@ -18,7 +18,6 @@ from gpulint.errors import GpulintError
 from gpulint.facts.comments import Ignore, Stated, read_comments
 from gpulint.frontends import registry
 from gpulint.frontends.interface import Context, Reading
-from gpulint.python.library import Library
 from gpulint.script import Script
 from gpulint.sites.recognition import likely_site
 from gpulint.slurm.building import Cluster
@@ -54,7 +53,6 @@ class Reader:
         self.options = options
         self.config = config
         self.workspace = workspace
-        self.library = Library(workspace)
         self.choice = site_choice.chosen_for_run(options.site, config, workspace)
 
     def views(self, claimed: Claimed, *, seeks_submitters: bool = False) -> list[View]:
@@ -124,9 +122,9 @@ class _File:
     def _context(self, cluster: Cluster) -> Context:
         line = self.claimed.command_line
         if line:  # what a comment or config says of the submission gives way to the submission itself
-            return Context(self.files, self.reader.library, cluster, line.options, line.submission)
+            return Context(self.files, cluster, line.options, line.submission)
         words = [outside_text("sbatch-args", word) for word in self.reader.sbatch_words(self.stated_arguments)]
-        return Context(self.files, self.reader.library, cluster, words, seeks_submitters=self.seeks_submitters)
+        return Context(self.files, cluster, words, seeks_submitters=self.seeks_submitters)
 
     def view(self, choice: Choice) -> View:
         reading = self.read(choice.site)
@@ -143,7 +141,6 @@ class _File:
             source=self.claimed.source,
             companions=[*reading.companions, line.source] if line else reading.companions,
             files=self.files,
-            library=self.reader.library,
             exceeded=list(dict.fromkeys(reading.exceeded)),
             errors=list(dict.fromkeys(reading.errors)),
         )

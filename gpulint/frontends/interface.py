@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 from gpulint.base.tuples import NamedTuple
 from gpulint.facts.problems import Problem
-from gpulint.python.library import Library
 from gpulint.shell.commands import Command
 from gpulint.slurm.building import Cluster
 from gpulint.slurm.job import Job
@@ -29,7 +28,6 @@ class Submission(NamedTuple):
 
 class Context(NamedTuple):
     files: Files  # the project's files, as seen from the checked one; `files.workspace` is the workspace
-    library: Library  # its Python modules
     cluster: Cluster  # the site, and the Slurm releases to judge by
     sbatch_args: list[Text]  # options that the user says a job script gets when it is submitted
     submission: Submission | None = None  # with one, `sbatch_args` and the workspace's variables are all that there are

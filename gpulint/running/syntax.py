@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import functools
-from typing import NamedTuple
 
+from gpulint.base.tuples import NamedTuple
 from gpulint.data.tables import table
 from gpulint.shell.commands import Command
 from gpulint.shell.syntax import nodes

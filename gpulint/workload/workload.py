@@ -30,7 +30,6 @@ from gpulint.workspace.named_files import Files
 
 if TYPE_CHECKING:
     from gpulint.python.codebase import Codebase
-    from gpulint.python.library import Library
     from gpulint.workload.containers import Container
     from gpulint.workload.demands.demand import Demand
     from gpulint.workload.environment_modules import ModuleLoad
@@ -49,7 +48,6 @@ class Workload(JobPart):
 
     steps: list[Step]
     files: Files
-    library: Library | None = None
     script_commands: Sequence[Command] = ()  # of the whole file, in the job or not
 
     @property

@@ -36,7 +36,6 @@ def read_as_pipeline(text):
     from gpulint.errors import GpulintError
     from gpulint.frontends.interface import Context
     from gpulint.frontends.nextflow.reader import read
-    from gpulint.python.library import Library
     from gpulint.slurm.building import Cluster
     from gpulint.slurm.options.table import Releases
     from gpulint.text.symbolic import symbol_scope
@@ -50,7 +49,7 @@ def read_as_pipeline(text):
     with contextlib.suppress(GpulintError), symbol_scope():
         source = workspace.require("/no-such-folder/main.nf" if script else "/no-such-folder/nextflow.config")
         cluster = Cluster(None, Releases.of(None), workspace.environment)
-        reading = read(source, Context(Files(source, workspace), Library(workspace), cluster, []))
+        reading = read(source, Context(Files(source, workspace), cluster, []))
         for problem in reading.problems:
             place = problem.span.written()
             assert 0 <= place.start <= place.end <= len(place.source.text)

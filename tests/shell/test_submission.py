@@ -4,7 +4,6 @@ import pytest
 
 from gpulint.frontends.interface import Context, Submission
 from gpulint.frontends.shell import reader
-from gpulint.python.library import Library
 from gpulint.slurm.building import Cluster
 from gpulint.slurm.merging import outside_text
 from gpulint.slurm.options.table import Releases
@@ -22,7 +21,6 @@ def last_command(code, options, arguments):
     words = [outside_text("sbatch", word) for word in ("job.sh", *arguments)]
     context = Context(
         Files(source, workspace),
-        Library(workspace),
         Cluster(None, Releases.of(None), ENVIRONMENT),
         [outside_text("sbatch", option) for option in options],
         Submission(outside_text("sbatch", "sbatch").place, words, is_wrapped=False),

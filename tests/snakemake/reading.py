@@ -2,7 +2,6 @@
 
 from gpulint.frontends.interface import Context
 from gpulint.frontends.snakemake import reader
-from gpulint.python.library import Library
 from gpulint.slurm.building import Cluster
 from gpulint.slurm.options.table import Releases
 from gpulint.workspace.named_files import Files
@@ -11,4 +10,4 @@ from gpulint.workspace.named_files import Files
 def read_file(path, workspace):
     source = workspace.require(path)
     cluster = Cluster(None, Releases.of(None), {})
-    return reader.read(source, Context(Files(source, workspace), Library(workspace), cluster, []))
+    return reader.read(source, Context(Files(source, workspace), cluster, []))

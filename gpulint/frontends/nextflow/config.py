@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import os.path
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from gpulint.base import limits
+from gpulint.base.tuples import NamedTuple
 from gpulint.frontends.nextflow.groovy import nodes
 from gpulint.frontends.nextflow.groovy.evaluator import Budget, Evaluator
 from gpulint.frontends.nextflow.groovy.lexer import names_in

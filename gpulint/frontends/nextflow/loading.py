@@ -5,8 +5,9 @@ from __future__ import annotations
 import functools
 import os.path
 from collections.abc import Callable, Hashable
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
+from gpulint.base.tuples import NamedTuple
 from gpulint.facts.problems import Problem
 from gpulint.frontends.nextflow.groovy.lexer import Comment, GroovyError, tokenize
 from gpulint.frontends.nextflow.groovy.nodes import Block

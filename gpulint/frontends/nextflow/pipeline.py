@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import os.path
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from gpulint.base import limits
+from gpulint.base.tuples import NamedTuple
 from gpulint.errors import LimitError
 from gpulint.frontends.nextflow import MAIN_CONFIG, is_pipeline_script
 from gpulint.frontends.nextflow.loading import Loader, beside

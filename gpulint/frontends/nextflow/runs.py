@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import os.path
-from typing import NamedTuple
 
+from gpulint.base.tuples import NamedTuple
 from gpulint.errors import LimitError
 from gpulint.frontends.nextflow import MAIN_CONFIG
 from gpulint.frontends.nextflow.config import ConfigReader

@@ -5,8 +5,8 @@ from __future__ import annotations
 import functools
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
+from gpulint.base.tuples import NamedTuple
 from gpulint.frontends.nextflow.groovy import nodes
 from gpulint.frontends.nextflow.groovy.expressions import closure, string
 from gpulint.frontends.nextflow.groovy.lexer import Token, names_in

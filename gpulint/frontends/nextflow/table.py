@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import functools
-from typing import NamedTuple
 
+from gpulint.base.tuples import NamedTuple
 from gpulint.data.tables import table
 
 _ALSO_IN_REQUEST = ("clusterOptions", "executor", "accelerator", "resourceLimits")

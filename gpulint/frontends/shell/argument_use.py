@@ -5,9 +5,9 @@ from __future__ import annotations
 import functools
 import re
 import sys
-from typing import NamedTuple
 
 from gpulint.base.lazy_regex import regex
+from gpulint.base.tuples import NamedTuple
 from gpulint.frontends.shell.languages import interpreter, is_bash
 from gpulint.shell.syntax import nodes
 from gpulint.shell.syntax.grammar import parse

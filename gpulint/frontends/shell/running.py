@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Mapping, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from gpulint.base import limits
+from gpulint.base.tuples import NamedTuple
 from gpulint.frontends.interface import Context
 from gpulint.frontends.shell.inheritance import inherited_by
 from gpulint.frontends.shell.languages import is_bash

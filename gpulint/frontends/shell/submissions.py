@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from itertools import chain
-from typing import NamedTuple
 
+from gpulint.base.tuples import NamedTuple
 from gpulint.facts.problems import Problem
 from gpulint.frontends.interface import Context, Reading, Submission
 from gpulint.frontends.shell import job_scripts, sbatch_line

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os.path
 import re
-from functools import partial
+from functools import lru_cache, partial
 
 from gpulint.base import limits
 from gpulint.base.lazy_regex import regex
@@ -22,8 +22,12 @@ def naming(files: Files) -> list[Source]:
     """Those that mention the script's name, or a pattern that may fit it."""
     name = os.path.basename(files.script.path)
     stem, extension = os.path.splitext(name)
-    mention = re.compile(rf"{re.escape(stem)}|[$*%}}][^\s/]{{0,80}}{re.escape(extension or name)}\b")
-    return [source for source in _nearby(files) if mention.search(source.text)]
+    return [source for source in _nearby(files) if stem in source.text or _has_pattern(source.text, extension or name)]
+
+
+@lru_cache(maxsize=1024)
+def _has_pattern(text: str, ending: str) -> bool:
+    return ending in text and re.search(rf"[$*%}}][^\s/]{{0,80}}{re.escape(ending)}\b", text) is not None
 
 
 def taking_arguments(files: Files) -> list[Source]:

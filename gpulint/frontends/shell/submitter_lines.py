@@ -5,6 +5,7 @@ from __future__ import annotations
 import os.path
 import re
 from fnmatch import fnmatchcase
+from functools import partial
 
 from gpulint.errors import LimitError
 from gpulint.frontends import registry
@@ -56,13 +57,32 @@ def _code_handed_on(command: Command) -> Text | None:
 
 def copies_or_lists(command: Command, script: Source) -> bool:
     """Then a line that submits something unknown, such as the output of `sed`, may submit this script."""
-    if command.name not in _PASS_SCRIPTS_ON:
-        return False
+    return command.name in _PASS_SCRIPTS_ON and any(may_be(path, script) for path in _paths_in(command))
+
+
+def _paths_in(command: Command) -> list[str]:
     paths = [word.text for word in command.words[1:]]
     content = command.stdin and as_symbol(command.stdin.text)
     if content and content.role == "file":
         paths.append(content.sources[0])
-    return any(may_be(path, script) for path in paths)
+    return paths
+
+
+def may_handle(files: Files, context: Context) -> bool:
+    """Whether the file may submit or copy the checked script. It is evaluated once for all the scripts around it."""
+    name = os.path.basename(context.files.script.path)
+    if name in files.script.text:
+        return True
+    patterns = files.workspace.keep(("scripts handled", files.script), partial(_names_handled, files, context))
+    return any(fnmatchcase(name, pattern) for pattern in patterns)
+
+
+def _names_handled(files: Files, context: Context) -> set[str]:
+    commands = commands_in(files, context)
+    if commands is None:
+        return {"*"}
+    handling = [command for command in commands if command.name == "sbatch" or command.name in _PASS_SCRIPTS_ON]
+    return {_name_pattern(path) for command in handling for path in _paths_in(command)} - {""}
 
 
 def submits_any_script(command: Command, given: Arguments) -> bool:
@@ -86,8 +106,13 @@ def may_name(command: Command, script: Source) -> bool:
 
 def may_be(path: str, script: Source) -> bool:
     """Whether a path with unknown parts, such as `jobs/$name.sbatch`, fits the script. `$1` fits none."""
+    return fnmatchcase(os.path.basename(script.path), _name_pattern(path))
+
+
+def _name_pattern(path: str) -> str:
+    """Empty if nothing of the name is known."""
     name = "".join(map(_as_pattern, path)).rpartition("/")[2]
-    return bool(name.strip("*")) and fnmatchcase(os.path.basename(script.path), name)
+    return name if name.strip("*") else ""
 
 
 def _as_pattern(character: str) -> str:

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import partial
 from itertools import chain
-from typing import NamedTuple
 
 from gpulint.base import limits
+from gpulint.base.tuples import NamedTuple
 from gpulint.facts.comments import read_comments
 from gpulint.findings import Finding, Location
 from gpulint.frontends.interface import Context
@@ -49,9 +49,10 @@ def may_exist(script: Script, cluster: Cluster) -> bool:
     """Whether it is worth reading the file again as it is submitted."""
     if not any(job.in_header and job.span.origin is script.source for job in script.jobs):
         return False
-    if usage_comments.usage_lines(script.source) or submitter_files.naming(script.files):
+    if usage_comments.usage_lines(script.source):
         return True
-    return any(_wrappers(Context(script.files, script.library, cluster, [])))
+    context = Context(script.files, cluster, [])
+    return any(_handling(context)) or any(_wrappers(context))
 
 
 def could_change(findings: list[Finding], scripts: list[Script]) -> bool:
@@ -93,10 +94,16 @@ def _only_ignores(comment: Span) -> bool:
     return bool(said.ignores) and not said.settings and not said.problems
 
 
-def _in_project(context: Context) -> Iterator[Submitter]:
-    script = context.files.script
+def _handling(context: Context) -> Iterator[Files]:
     for source in submitter_files.naming(context.files):
         files = Files(source, context.files.workspace)
+        if submitter_lines.may_handle(files, context):
+            yield files
+
+
+def _in_project(context: Context) -> Iterator[Submitter]:
+    script = context.files.script
+    for files in _handling(context):
         commands = submitter_lines.commands_in(files, context)
         if commands is None:
             yield unknown_submitter()
@@ -113,7 +120,7 @@ def _in_project(context: Context) -> Iterator[Submitter]:
                 path = ""  # the script is made on the spot
             found = path and files.find(path)
             if found and context.files.is_script(found):
-                yield submitter._replace(source=source)
+                yield submitter._replace(source=files.script)
             elif not found and (is_handled or submitter_lines.may_be(path, script)):
                 yield _doubtful(submitter)
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from itertools import chain
-from typing import NamedTuple
 
+from gpulint.base.tuples import NamedTuple
 from gpulint.shell.commands import Command, Trace
 from gpulint.shell.evaluation.ways import Ways
 from gpulint.text.symbolic import Text, is_known, show

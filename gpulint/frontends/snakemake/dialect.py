@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import re
-from typing import NamedTuple
 
+from gpulint.base.tuples import NamedTuple
 from gpulint.base.values import parse_duration, parse_memory
 from gpulint.data.tables import table
 from gpulint.findings import Edit, Location

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
-from typing import Any, NamedTuple
+from typing import Any
 
+from gpulint.base.tuples import NamedTuple
 from gpulint.data.tables import table
 from gpulint.frontends.snakemake.settings import Settings
 from gpulint.text.symbolic import Text, is_known

@@ -6,10 +6,10 @@ import ast
 import os.path
 from collections import ChainMap
 from collections.abc import Collection
-from typing import NamedTuple
 
 from gpulint.base import limits
 from gpulint.base.spelling import nearest
+from gpulint.base.tuples import NamedTuple
 from gpulint.data.tables import table
 from gpulint.errors import LimitError
 from gpulint.frontends.snakemake.configs import Configs

@@ -7,8 +7,8 @@ import builtins
 import math
 import re
 from collections import ChainMap
-from typing import NamedTuple
 
+from gpulint.base.tuples import NamedTuple
 from gpulint.base.values import parse_duration
 from gpulint.data.tables import table
 from gpulint.facts.problems import Problem

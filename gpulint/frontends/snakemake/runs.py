@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import os.path
-from typing import NamedTuple
 
+from gpulint.base.tuples import NamedTuple
 from gpulint.data.tables import table
 from gpulint.errors import GpulintError
 from gpulint.frontends.interface import Context

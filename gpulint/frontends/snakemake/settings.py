@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import re
-from typing import NamedTuple
 
+from gpulint.base.tuples import NamedTuple
 from gpulint.data.documents import Node
 from gpulint.data.tables import table
 from gpulint.frontends.snakemake.documents import Document

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from gpulint.base import limits
+from gpulint.base.tuples import NamedTuple
 from gpulint.errors import LimitError
 from gpulint.frontends.nextflow.groovy import methods, nodes, operators
 from gpulint.frontends.nextflow.groovy.changes import changed_names

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
+from gpulint.base.tuples import NamedTuple
 from gpulint.frontends.nextflow.groovy.lexer import Token
 
 

@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
+from gpulint.base.tuples import NamedTuple
 from gpulint.frontends.nextflow.groovy.amounts import Amount
 from gpulint.frontends.nextflow.groovy.nodes import Block, Node
 from gpulint.text.assumptions import assumed

@@ -14,8 +14,8 @@ import sys
 import tokenize
 import warnings
 from tokenize import TokenInfo
-from typing import NamedTuple
 
+from gpulint.base.tuples import NamedTuple
 from gpulint.frontends.snakemake.language.newer_strings import without_newer_strings
 
 _WORKFLOW_DIRECTIVES = re.compile(

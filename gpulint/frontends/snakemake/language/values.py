@@ -5,10 +5,11 @@ from __future__ import annotations
 import ast
 from collections import ChainMap
 from collections.abc import Hashable
-from typing import Any, NamedTuple
+from typing import Any
 
 from gpulint.base import limits
 from gpulint.base.lazy import Record
+from gpulint.base.tuples import NamedTuple
 from gpulint.frontends.snakemake.language.syntax import Tree
 from gpulint.text.source import Source, Span
 from gpulint.text.symbolic import Text, is_known, symbol
