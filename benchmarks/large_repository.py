@@ -95,7 +95,11 @@ def compare(top):
     checked = subprocess.run([GPULINT, "--no-cache", "--format", "json", top], capture_output=True)
     if json.loads(checked.stdout)["jobs"] != JOBS:
         sys.exit(f"gpulint did not find {JOBS} jobs, so its time would mean nothing")
-    race({"reading": (sys.executable, "-c", READ_ALL, top), "gpulint --no-cache": (GPULINT, "--no-cache", top)}, 7)
+    commands = {"reading": (sys.executable, "-c", READ_ALL, top), "gpulint --no-cache": (GPULINT, "--no-cache", top)}
+    costs = race(commands, rounds=15)
+    for name, cost in costs.items():
+        ratio = cost.seconds / costs["reading"].seconds
+        print(f"{name}: {cost.seconds:.2f} s ({cost.cpu_seconds:.2f} s of CPU), {ratio:.1f} times the reading")
 
 
 if __name__ == "__main__":

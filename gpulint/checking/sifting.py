@@ -13,6 +13,12 @@ from gpulint.text.source import BinaryFileError, Source
 from gpulint.workspace import disk
 
 _MARKS_OF_A_NEW_CONFIG = (*CONFIG_NAMES, ".git")
+# A walk does not open these: media, archives, data, and languages that no shebang can run.
+_NEVER_JOBS = frozenset(
+    """png jpg jpeg gif svg pdf tif tiff bmp ico webp wav mp3 mp4 flac ttf woff woff2 zip gz bz2 xz zst tar whl jar
+    npy npz pt pth ckpt pkl h5 hdf5 nc parquet safetensors onnx mat bam pyc so o a
+    c h cc cpp cxx hpp cu cuh f90 java go rs css html""".split()  # noqa: SIM905
+)
 
 
 class Sieve:
@@ -22,7 +28,9 @@ class Sieve:
 
     def passes_over(self, target: Target) -> bool:
         """Whether its check would come to nothing. In doubt it is checked, which names the trouble."""
-        folder, slash, _ = target.path.rpartition("/")
+        folder, slash, name = target.path.rpartition("/")
+        if not target.is_named and "." in name and name.rpartition(".")[2] in _NEVER_JOBS:
+            return True
         try:
             return self._config_of(folder or slash).excludes(target.path) or not _may_be_claimed(target)
         except BinaryFileError:

@@ -122,9 +122,15 @@ class _Summary:
         return dotted(node) or "?"
 
 
+class _PositionsOnly(MetadataWrapper):
+    def visit_batched(self, *_: Any, **__: Any) -> cst.CSTNode:
+        """libcst would walk the whole tree for other kinds of metadata, though none is wanted."""
+        return self.module
+
+
 def _positions_in(module: cst.Module) -> Mapping[cst.CSTNode, CodeRange]:
     try:
-        return MetadataWrapper(module, unsafe_skip_copy=True).resolve(PositionProvider)
+        return _PositionsOnly(module, unsafe_skip_copy=True).resolve(PositionProvider)
     except RecursionError:  # hundreds of strings in a row: the file's start has to do
         return {}
 

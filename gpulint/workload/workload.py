@@ -11,7 +11,6 @@ from gpulint.base.values import Maybe, Unknown, known
 from gpulint.data.tables import table
 from gpulint.facts.things import fact
 from gpulint.shell.commands import Command
-from gpulint.sites.model import Partition
 from gpulint.slurm.job import JobPart
 from gpulint.slurm.steps import Step
 from gpulint.text.source import Span
@@ -30,6 +29,7 @@ from gpulint.workspace.named_files import Files
 
 if TYPE_CHECKING:
     from gpulint.python.codebase import Codebase
+    from gpulint.sites.model import Partition
     from gpulint.workload.containers import Container
     from gpulint.workload.demands.demand import Demand
     from gpulint.workload.environment_modules import ModuleLoad

@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-import os.path
-
 from gpulint.base.lazy_regex import regex
 from gpulint.frontends.claims import FrontEnd
 from gpulint.frontends.launchers import is_launcher
 from gpulint.frontends.shell import may_be_script
 
 _SNAKEFILE_NAME = regex(r"(?i)^snakefile([._-].*)?$|.\.(smk|snake|snakefile)$")
+_UNTELLING_ENDINGS = (".py", ".rules", ".sm", ".snk")
 _OTHER_KIND = regex(
     r"""(?ix) \.(?: md | rst | txt | html | png | svg | pdf | log | out | err | bak | orig | swp | j2 | jinja2?
     | template | tm?pl | sh | bash | sbatch | slurm | pbs | ya?ml | json | r )$"""
 )
-_RULE = regex(r"(?m)^(?:rule|checkpoint) \w+:[ \t]*(?:#.*)?\n\s+[a-z_\"#]|^(?:configfile|include): *[\"']")
+_RULE = regex(r"\n(?:(?:rule|checkpoint) \w+:[ \t]*(?:#.*)?\n\s+[a-z_\"#]|(?:configfile|include): *[\"'])")
 _PROFILE_KEY = regex(
     r"""(?mx) ^["']?(?: executor | (?:default|set)-resources | set-threads | cluster-generic-submit-cmd
     | drmaa(?:-args)? | slurm-qos )["']?[ \t]*:
@@ -27,18 +26,22 @@ _COMMAND = regex(r"(?m)^[^#\n]*\bsnakemake(?![\w./-])")
 
 
 def has_snakefile_name(path: str) -> bool:
-    name = os.path.basename(path)
+    name = path.rpartition("/")[2].lower()
+    if "snake" not in name and not name.endswith(".smk"):  # every file is asked
+        return False
     return bool(_SNAKEFILE_NAME.search(name)) and not _OTHER_KIND.search(name)
 
 
 def is_snakefile(path: str, text: str) -> bool:
     if has_snakefile_name(path):
         return True
-    has_no_telling_ending = os.path.splitext(path)[1] in ("", ".py", ".rules", ".sm", ".snk")
-    if not has_no_telling_ending or not _RULE.search(text):
+    if not path.endswith(_UNTELLING_ENDINGS) and "." in path.rpartition("/")[2].lstrip("."):
+        return False
+    first_rule = _RULE.search("\n" + text)
+    if first_rule is None:
         return False
     # Python and shell may well hold a Snakefile in a string.
-    before = text[: next(_RULE.finditer(text)).start()]
+    before = text[: first_rule.start()]
     return "<<" not in before and before.count('"""') % 2 == 0 and before.count("'''") % 2 == 0
 
 
@@ -51,7 +54,7 @@ def runs_snakemake(path: str, text: str) -> bool:
 
 
 def _may_claim(path: str, head: str) -> bool:
-    if path.endswith((".yaml", ".yml")) or _CONFIG_PATH.search(path):
+    if path.endswith((".yaml", ".yml")) or (path.endswith(".json") and _CONFIG_PATH.search(path)):
         return True
     return is_snakefile(path, head) or may_be_script(path, head)
 
