@@ -44,25 +44,3 @@ def job(seed, lines=40):
     rng = random.Random(seed)
     header = "#!/bin/bash\n#SBATCH --account gpu_kir.prj\n#SBATCH -p gpu_a100_80gb --gres gpu:1 -c 8 -t 30:00:00\n"
     return header + "".join(rng.choice(_LINES).format(n=number) + "\n" for number in range(lines))
-
-
-def oci_script(lines=50_000, functions=500):
-    """A long provisioning script: many functions, each called once."""
-    body = (
-        'local name{n}="node-$1-{n}"',
-        'if [ -n "$VERBOSE" ]; then echo "step {n} for $name{n}"; fi',
-        'echo "checking $name{n}" >&2',
-        "count=$((count + 1))",
-        "id=$(oci compute compute-gpu-memory-fabric list -c \"$TENANCY\" --query 'data.items[0].id' --raw-output)",
-        'oci network vcn list -c "$COMPARTMENT" --display-name "$name{n}"',
-        "# keep going",
-        "sleep 1",
-    )
-    each = lines // functions - 3
-    definitions = [
-        f"step{number}() {{\n"
-        + "".join(f"  {body[n % len(body)].format(n=n // len(body))}\n" for n in range(each))
-        + "}\n"
-        for number in range(functions)
-    ]
-    return "#!/bin/bash\ncount=0\n" + "".join(definitions) + "".join(f"step{number} a\n" for number in range(functions))

@@ -38,9 +38,10 @@ def check(arguments: Namespace) -> int:
     options = _options(arguments, config)
     uses_cache = not _is_on("no-cache", arguments, config)
     with cache.switched(uses_cache):
+        kind_of_run = _kind_of_run(paths, options, workspace, uses_cache)
         progress = Progress()
         with status_line(progress.describe):
-            report = _kind_of_run(paths, options, workspace, uses_cache)(paths, options, workspace, progress).report()
+            report = kind_of_run(paths, options, workspace, progress).report()
         for message in (*report.warnings, *report.errors):
             complain(message)
         if arguments.write_baseline is not None:

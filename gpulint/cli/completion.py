@@ -11,14 +11,13 @@ def completion(arguments: Namespace) -> int:
     import shtab
 
     parser, commands = build_parser()
-    for action in (action for command in commands.values() for action in command._actions):
-        if action.metavar in ("PATH", "FILE", "DIR"):
-            action.complete = shtab.DIRECTORY if action.metavar == "DIR" else shtab.FILE  # type: ignore[attr-defined]
+    completers = {"PATH": shtab.FILE, "FILE": shtab.FILE, "DIR": shtab.DIRECTORY}
+    for command in commands.values():
+        for action in command._actions:
+            if action.metavar in completers:
+                action.complete = completers[str(action.metavar)]  # type: ignore[attr-defined]
     script = shtab.complete(parser, arguments.shell)
     # `gpulint job.sh` has no command word, so bash must fall back on file names.
-    print(
-        script.replace("complete -o filenames", "complete -o default -o filenames").replace(
-            "complete -F", "complete -o default -F"
-        )
-    )
+    script = script.replace("complete -o filenames", "complete -o default -o filenames")
+    print(script.replace("complete -F", "complete -o default -F"))
     return 0
