@@ -86,6 +86,12 @@ def test_huge_files_of_other_kinds_and_a_template_pyproject_fail_nothing():
     assert faulty_files() == ["job.sh"]
 
 
+def test_a_walk_opens_no_image_or_compiled_source_but_a_name_does():
+    write({"job.sh": FAULTY, "job.c": FAULTY, "job.png": FAULTY, "c": FAULTY})
+    assert faulty_files() == ["c", "job.sh"]
+    assert found("job.c") == ["invalid-value 2:15"]
+
+
 def test_the_hook_passes_over_what_is_none_of_its_business(monkeypatch):
     files = {".gpulint.yaml": "exclude: [old/]\n", "old/job.sh": FAULTY, "notes.txt": "sbatch -t 1h x\n"}
     files |= {"counts.csv": b"a,\0\n", "cut.csv": ("a" * 2046 + "\U0001f600").encode("utf-16"), "job.sh": CLEAN}
