@@ -6,10 +6,7 @@ import re
 
 from gpulint.base.lazy_regex import regex
 from gpulint.data.documents import Node
-from gpulint.frontends.texts import (
-    decoded_at,
-    substituted,
-)
+from gpulint.frontends.texts import decoded_at, substituted
 from gpulint.text.symbolic import Text, label, symbol
 
 _EXPRESSION = regex(r"(?s)\$\{\{.{0,2000}?\}\}|\$\[\[.{0,2000}?\]\]")

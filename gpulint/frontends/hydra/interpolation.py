@@ -5,11 +5,7 @@ from __future__ import annotations
 from gpulint.base.lazy_regex import regex
 from gpulint.frontends.hydra.trees import Package, find
 from gpulint.frontends.keywords import Entries, Given
-from gpulint.frontends.texts import (
-    as_default,
-    joined,
-    substituted,
-)
+from gpulint.frontends.texts import as_default, joined, substituted
 from gpulint.text.source import Span
 from gpulint.text.symbolic import Text
 

@@ -7,9 +7,7 @@ import re
 from gpulint.base.lazy_regex import regex
 from gpulint.base.tuples import NamedTuple
 from gpulint.frontends.keywords import UNSETTLED, Entries, Given
-from gpulint.frontends.texts import (
-    stripped,
-)
+from gpulint.frontends.texts import stripped
 from gpulint.text.symbolic import Text, as_symbol
 
 COMMAND_LINE = "command line"

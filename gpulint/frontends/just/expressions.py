@@ -5,11 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 
-from gpulint.frontends.texts import (
-    as_default,
-    joined,
-    used_at,
-)
+from gpulint.frontends.texts import as_default, joined, used_at
 from gpulint.text.alignment import aligned
 from gpulint.text.symbolic import Text, unknown_at
 

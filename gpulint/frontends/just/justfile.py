@@ -7,11 +7,7 @@ import re
 from gpulint.base.lazy_regex import regex
 from gpulint.base.tuples import NamedTuple
 from gpulint.frontends.just.expressions import NAME, STRING, evaluate
-from gpulint.frontends.texts import (
-    stripped,
-    whole_text,
-    within_limit,
-)
+from gpulint.frontends.texts import stripped, whole_text, within_limit
 from gpulint.text.source import Source, Span
 from gpulint.text.symbolic import Text
 

@@ -6,9 +6,7 @@ import re
 
 from gpulint.base.lazy import Record
 from gpulint.frontends.make.variables import Scope, split_arguments
-from gpulint.frontends.texts import (
-    stripped,
-)
+from gpulint.frontends.texts import stripped
 from gpulint.text.assumptions import assumptions_of
 from gpulint.text.symbolic import Text, is_known
 

@@ -9,12 +9,7 @@ from gpulint.base.lazy_regex import regex
 from gpulint.base.tuples import NamedTuple
 from gpulint.frontends.make.conditionals import Conditionals
 from gpulint.frontends.make.variables import EXPANDED, Scope, Variable, find_outside_references
-from gpulint.frontends.texts import (
-    LOGICAL_LINE,
-    stripped,
-    substituted,
-    whole_text,
-)
+from gpulint.frontends.texts import LOGICAL_LINE, stripped, substituted, whole_text
 from gpulint.text.source import Source, Span
 from gpulint.text.symbolic import Text, is_known
 from gpulint.workspace.named_files import Files, real_folder

@@ -12,10 +12,7 @@ from gpulint.frontends.make.makefile import Makefile, Rule
 from gpulint.frontends.make.variables import Scope, Variable
 from gpulint.frontends.shell import mentions_slurm_or_oci, runs_slurm_or_oci
 from gpulint.frontends.started_workflows import add_started_workflows, may_lead_to_jobs
-from gpulint.frontends.texts import (
-    LOGICAL_LINE,
-    substituted,
-)
+from gpulint.frontends.texts import LOGICAL_LINE, substituted
 from gpulint.frontends.translation import job_not_read
 from gpulint.text.source import Source, Span
 from gpulint.text.symbolic import Text, is_known

@@ -7,13 +7,7 @@ from collections import ChainMap
 
 from gpulint.base.tuples import NamedTuple
 from gpulint.errors import LimitError
-from gpulint.frontends.texts import (
-    as_default,
-    joined,
-    stripped,
-    used_at,
-    within_limit,
-)
+from gpulint.frontends.texts import as_default, joined, stripped, used_at, within_limit
 from gpulint.text.source import Span
 from gpulint.text.symbolic import Text, is_known, label, symbol, unknown_at
 

@@ -8,10 +8,7 @@ from typing import Any
 
 from gpulint.base.tuples import NamedTuple
 from gpulint.errors import GpulintError
-from gpulint.frontends.texts import (
-    decoded_at,
-    joined,
-)
+from gpulint.frontends.texts import decoded_at, joined
 from gpulint.text.source import Source, Span
 from gpulint.text.symbolic import Text
 

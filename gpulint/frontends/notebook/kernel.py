@@ -7,10 +7,7 @@ import re
 from gpulint.base.lazy_regex import regex
 from gpulint.frontends.embedding import EmbeddedScript
 from gpulint.frontends.notebook.python_names import PythonNames
-from gpulint.frontends.texts import (
-    stripped,
-    substituted,
-)
+from gpulint.frontends.texts import stripped, substituted
 from gpulint.text.source import Span
 from gpulint.text.symbolic import Text
 

@@ -6,11 +6,7 @@ import ast
 import re
 
 from gpulint.base.lazy_regex import regex
-from gpulint.frontends.texts import (
-    decoded_at,
-    substituted,
-    used_at,
-)
+from gpulint.frontends.texts import decoded_at, substituted, used_at
 from gpulint.python.builtin_parser import syntax_tree
 from gpulint.text.source import Source
 from gpulint.text.symbolic import Text, unknown_at

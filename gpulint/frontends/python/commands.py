@@ -9,9 +9,7 @@ from gpulint.frontends.interface import Context, Reading
 from gpulint.frontends.python.files import Stream, WrittenFiles
 from gpulint.frontends.python.loose_ends import HandedOver, problem_with_form
 from gpulint.frontends.python.settings import Variants
-from gpulint.frontends.texts import (
-    joined,
-)
+from gpulint.frontends.texts import joined
 from gpulint.frontends.translation import job_not_read
 from gpulint.python.values.machine import Machine
 from gpulint.python.values.model import Dotted, Foreign, Invocation, as_text, unknown

@@ -11,9 +11,7 @@ from gpulint.frontends.interface import Context, Reading
 from gpulint.frontends.job_bodies import unseen_setup
 from gpulint.frontends.keywords import UNSETTLED, Entries, Given, texts_of
 from gpulint.frontends.submitit.dialect import ADDITIONAL, SlurmExecutor
-from gpulint.frontends.texts import (
-    joined,
-)
+from gpulint.frontends.texts import joined
 from gpulint.frontends.translation import Option, Words
 from gpulint.text.source import Span
 from gpulint.text.symbolic import Text, is_known, unknown_at
