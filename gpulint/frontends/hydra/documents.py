@@ -1,15 +1,13 @@
-"""A config file as OmegaConf reads it: YAML 1.1, where `no` is false and `12:00:00` is a number."""
+"""A config file as OmegaConf reads it."""
 
 from __future__ import annotations
 
-import functools
-
 from gpulint.base.lazy_regex import regex
-from gpulint.data.documents import Node, read_yaml
+from gpulint.data.documents import Node
 from gpulint.frontends.keywords import Entries, Given
-from gpulint.frontends.snakemake.documents import typed_scalar
-from gpulint.frontends.snakemake.language.strings import located
-from gpulint.text.source import Source, Span
+from gpulint.frontends.literals import located
+from gpulint.frontends.pyyaml import place_in, root_of, typed_scalar
+from gpulint.text.source import Source
 
 _HEADER = regex(r"(?:[ \t]*+(?:#.*+)?\n)*?[ \t]*+#[ \t]*+@package[ \t:]++(\S+)")
 
@@ -22,17 +20,12 @@ def package_header(source: Source) -> str | None:
 
 def content_of(source: Source) -> Given:
     """Raises GpulintError if the file is not YAML."""
-    return _given("", _parse(source.path, source.text), source)
-
-
-@functools.lru_cache(maxsize=512)
-def _parse(path: str, text: str) -> Node:
-    return read_yaml(Source(path, text), lenient=True)
+    return _given("", root_of(source), source)
 
 
 def _given(name: str, node: Node, source: Source) -> Given:
-    span = _place(node.span, source)
-    given = Given(name, _place(node.key_span or node.span, source), node.value, span, "config")
+    span = place_in(source, node.span)
+    given = Given(name, place_in(source, node.key_span or node.span), node.value, span, "config")
     if isinstance(node.value, list):
         return given._replace(data=[_given(name, item, source) for item in node.value])
     if isinstance(node.value, dict):
@@ -46,10 +39,3 @@ def _given(name: str, node: Node, source: Source) -> Given:
         return given._replace(data=typed_scalar(node.value))
     except ValueError:
         return given
-
-
-def _place(span: Span | None, source: Source) -> Span:
-    """The parse is shared between checks, and each has its own Source."""
-    if span is None:
-        return Span(source, 0, 0)
-    return Span(source, min(span.start, len(source.text)), min(span.end, len(source.text)))

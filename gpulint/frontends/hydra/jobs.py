@@ -18,7 +18,7 @@ from gpulint.frontends.hydra.trees import find
 from gpulint.frontends.interface import Context
 from gpulint.frontends.job_bodies import running_program
 from gpulint.frontends.keywords import Entries, Given
-from gpulint.frontends.snakemake.documents import BASE_60
+from gpulint.frontends.pyyaml import BASE_60
 from gpulint.frontends.submitit.dialect import ADDITIONAL, PREFIX
 from gpulint.frontends.submitit.jobs import Submission
 from gpulint.frontends.submitit.parameters import Update, corrected, slurm_parameters

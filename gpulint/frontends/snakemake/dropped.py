@@ -10,9 +10,9 @@ from gpulint.base.spelling import nearest
 from gpulint.base.values import Duration, parse_duration
 from gpulint.data.tables import table
 from gpulint.facts.problems import Problem
+from gpulint.frontends.pyyaml import BASE_60
 from gpulint.frontends.snakemake import units
 from gpulint.frontends.snakemake.dialect import PluginDialect
-from gpulint.frontends.snakemake.documents import BASE_60
 from gpulint.frontends.snakemake.language.values import Function, Value, truth
 from gpulint.frontends.snakemake.resources import BUILT_IN, DEFAULTS, Resource, Resources
 from gpulint.frontends.snakemake.settings import Settings

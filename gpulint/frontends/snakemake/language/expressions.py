@@ -6,8 +6,8 @@ import ast
 import operator
 from collections.abc import Hashable
 
+from gpulint.frontends.literals import located
 from gpulint.frontends.snakemake.language import operations
-from gpulint.frontends.snakemake.language.strings import located
 from gpulint.frontends.snakemake.language.values import (
     OPAQUE,
     Arguments,
