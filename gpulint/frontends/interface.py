@@ -34,6 +34,12 @@ class Context(NamedTuple):
     seeks_submitters: bool = False  # judge a job script as its project submits it
     wants_only_commands: bool = False  # the file is read only to see what it submits
 
+    def for_script(self, source: Source) -> Context:
+        """For reading a script of the project. What the user says of the checked file holds for no other."""
+        if source is self.files.script:
+            return self
+        return self._replace(files=Files(source, self.files.workspace), sbatch_args=[], submission=None)
+
 
 class Reading:
     """What a file holds. What cannot be followed is a Problem, not silence."""

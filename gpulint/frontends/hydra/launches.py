@@ -17,7 +17,7 @@ from gpulint.shell.commands import Command
 from gpulint.text.source import Source, Span
 from gpulint.text.symbolic import Text, is_known
 from gpulint.workload.python_calls import PythonCall, read_python
-from gpulint.workspace.named_files import Files, resolve
+from gpulint.workspace.named_files import resolve
 from gpulint.workspace.workspace import Workspace
 
 _FLAG = regex(r"(?s)(?P<name>--config-(?:name|path|dir)|-c[npd])(?:=(?P<value>.*))?")
@@ -37,8 +37,7 @@ class Launch(Record):
 
 
 def launches_in(source: Source, context: Context) -> list[Launch]:
-    if source is not context.files.script:
-        context = context._replace(files=Files(source, context.files.workspace), sbatch_args=[], submission=None)
+    context = context.for_script(source)
     launches = []
     for command in commands_of(source, context._replace(seeks_submitters=False)):
         call = read_python(command)

@@ -47,8 +47,7 @@ class Launch:
 
 
 def launches_in(source: Source, context: Context) -> list[Launch]:
-    if source is not context.files.script:
-        context = context._replace(files=Files(source, context.files.workspace), sbatch_args=[])
+    context = context.for_script(source)
     launches = []
     for command in commands_in(source, context):
         is_run = command.name == "nextflow" and any(word.text == "run" for word in command.words)

@@ -71,14 +71,12 @@ class Runs:
         return Run(snakefile, folder, alone, [profile])
 
     def of_script(self, script: Source) -> list[Run]:
-        files = self.context.files
-        if script is not files.script:
-            files = Files(script, files.workspace)
+        context = self.context.for_script(script)._replace(sbatch_args=[])
         runs = []
-        for command in commands_in(script, self.context._replace(files=files, sbatch_args=[])):
+        for command in commands_in(script, context):
             words = _snakemake_arguments(command)
             if words is not None and not command.context.is_speculative:
-                runs += self._of_command(command, read_command_line(words), files)
+                runs += self._of_command(command, read_command_line(words), context.files)
         return runs
 
     def _of_command(self, command: Command, given: Settings, files: Files) -> list[Run]:
