@@ -9,6 +9,7 @@ from gpulint.base.lazy_regex import regex
 from gpulint.base.tuples import NamedTuple
 from gpulint.frontends.make.conditionals import Conditionals
 from gpulint.frontends.make.variables import EXPANDED, Scope, Variable, find_outside_references
+from gpulint.frontends.shell import COMMAND_NAMES
 from gpulint.frontends.texts import LOGICAL_LINE, stripped, substituted, whole_text
 from gpulint.text.source import Source, Span
 from gpulint.text.symbolic import Text, is_known
@@ -179,7 +180,7 @@ class Makefile:
     def _forget_settings(self, place: Span) -> None:
         """A file that is not there is often each user's own, made to replace the plain values above it."""
         for name, variable in list(self.scope.variables.items()):
-            if len(variable.value.text.split()) == 1 and variable.value.text not in ("sbatch", "srun", "salloc", "oci"):
+            if len(variable.value.text.split()) == 1 and variable.value.text not in COMMAND_NAMES:
                 self.scope.forget(name, place)
 
     def _read_rule(self, statement: Text, colon: int, source: Source) -> None:

@@ -10,6 +10,7 @@ from gpulint.frontends.nextflow.groovy.values import Scope, Value, as_text, trut
 from gpulint.frontends.nextflow.loading import Loader
 from gpulint.frontends.nextflow.pipeline import inside
 from gpulint.frontends.nextflow.task import Task
+from gpulint.frontends.texts import substituted
 from gpulint.text.source import Span
 from gpulint.text.symbolic import Text
 from gpulint.workspace.named_files import real_folder
@@ -49,13 +50,9 @@ def _script(task: Task) -> Text | None:
 
 def _with_placeholders_filled(script: Text, task: Task, scope: Scope) -> Text:
     """A `shell:` block marks Nextflow's values as `!{task.cpus}`."""
-    parts = []
-    offset = 0
-    for match in _SHELL_PLACEHOLDER.finditer(script.text):
-        span = script.slice(*match.span()).place
-        parts += [script.slice(offset, match.start()), _placeholder_text(match[1], span, task, scope)]
-        offset = match.end()
-    return Text.join("", [*parts, script.slice(offset)], script.span)
+    return substituted(
+        script, _SHELL_PLACEHOLDER, lambda match, mark: _placeholder_text(match[1], mark.place, task, scope)
+    )
 
 
 def _placeholder_text(code: str, span: Span, task: Task, scope: Scope) -> Text:

@@ -6,6 +6,7 @@ import os.path
 import re
 from dataclasses import dataclass, field
 
+from gpulint.base.values import is_digits
 from gpulint.errors import GpulintError
 from gpulint.facts.problems import Problem
 from gpulint.frontends.interface import Context
@@ -216,6 +217,6 @@ def _value_of(word: Text) -> Value:
     data: Data = word
     if word.text in ("true", "false"):
         data = word.text == "true"
-    elif re.fullmatch(r"[0-9]{1,18}", word.text):
+    elif is_digits(word.text):
         data = int(word.text)
     return Value(data, word.place)

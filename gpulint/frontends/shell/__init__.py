@@ -26,7 +26,7 @@ _SHELL_ENDINGS = {
     "ksh",
 }
 _TEMPLATE_ENDINGS = {"in", "j2", "jinja", "jinja2", "tpl", "tmpl", "template"}
-_COMMAND_NAMES = ("sbatch", "srun", "salloc", "oci")
+COMMAND_NAMES = ("sbatch", "srun", "salloc", "oci")
 _COMMAND = regex(r"\b(?:sbatch|srun|salloc|oci)\b")
 _DIRECTIVE = regex(r"#(?:SLURM\s|(?i:[ \t!]*[sb][a-z]{4,6}:?[ \t]+--?[a-z]))")
 _PROGRAM = regex(r"(?m)^[^#\n]*?(?<![\w.-])(?:sbatch\s|srun\s|salloc\s|oci\s+(?:compute|-))")
@@ -57,7 +57,7 @@ def _has_shell_name(path: str) -> bool:
 def mentions_slurm_or_oci(path: str, text: str) -> bool:
     if "#SBATCH" in text:
         return True
-    if any(word in text for word in _COMMAND_NAMES) and _COMMAND.search(text):
+    if any(word in text for word in COMMAND_NAMES) and _COMMAND.search(text):
         return True
     return _DIRECTIVE.search(text) is not None
 

@@ -43,12 +43,11 @@ def argument_use(origin: Origin | None) -> ArgumentUse:
 def _of_python(text: str) -> ArgumentUse:
     """Any library may read `sys.argv`, as Hydra, Fire and tyro do."""
     import ast
-    import warnings
 
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(text)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
+    from gpulint.python.builtin_parser import syntax_tree
+
+    tree = syntax_tree(text)
+    if tree is None:
         return ArgumentUse(is_known=False, reads_all=True)
     modules = []
     words = []

@@ -7,6 +7,7 @@ from itertools import chain
 
 from gpulint.base.lazy_regex import regex
 from gpulint.facts.problems import Problem
+from gpulint.frontends.shell import COMMAND_NAMES
 from gpulint.frontends.shell.job_scripts import is_template
 from gpulint.frontends.shell.languages import interpreter, is_bash
 from gpulint.shell.commands import Command
@@ -19,7 +20,6 @@ from gpulint.text.source import Origin, Span, line_end, line_start
 from gpulint.text.stray_bytes import code_of, stray
 from gpulint.text.symbolic import show
 
-_OUR_COMMANDS = frozenset(("sbatch", "srun", "salloc", "oci"))
 _TEMPLATE_MARK = regex(r"\{\{ *[A-Za-z_]|\{%|<%|\[% |</?#[a-z]|@[A-Z_]+@|%\(\w+\)s|(?m:^[ \t]*% ?(?:if|for) .*:$)")
 _TEMPLATE_STATEMENTS = ("{%", "<%", "[%")
 _BLANK_TO_FILL = regex(r"(?<!<)<[A-Za-z][\w ./-]*(?<! )>")
@@ -30,9 +30,9 @@ _LONGEST_SHOWN = 40
 
 def runs_slurm_or_oci(origin: Origin, commands: list[Command]) -> bool:
     """A command that does not parse was not evaluated, but its name was read."""
-    if any(command.name in _OUR_COMMANDS for command in commands):
+    if any(command.name in COMMAND_NAMES for command in commands):
         return True
-    return is_bash(origin) and not _OUR_COMMANDS.isdisjoint(parse(origin.text).command_names)
+    return is_bash(origin) and any(name in COMMAND_NAMES for name in parse(origin.text).command_names)
 
 
 def problems_of(origin: Origin, *, is_fragment: bool) -> list[Problem]:
@@ -156,7 +156,7 @@ def odd_spaces(commands: list[Command]) -> list[Problem]:
         if name.text.isascii() or not _ODD_SPACES.search(name.text):
             continue
         meant = _ODD_SPACES.sub(" ", name.text).split()
-        if meant and meant[0] in _OUR_COMMANDS:
+        if meant and meant[0] in COMMAND_NAMES:
             space = name.words(_ODD_SPACES.pattern)[0]
             problems.append(
                 Problem(

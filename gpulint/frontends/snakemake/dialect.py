@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from gpulint.base.tuples import NamedTuple
-from gpulint.base.values import parse_duration, parse_memory
+from gpulint.base.values import is_digits, parse_duration, parse_memory
 from gpulint.data.tables import table
 from gpulint.findings import Edit, Location
 from gpulint.frontends.snakemake.resources import DEFAULTS, OVERRIDES, OWN, Resource, Resources
@@ -190,7 +190,7 @@ def _amount(option: str, value: str) -> int | str:
         amount = parse_duration(value)
     elif option in ("mem", "mem-per-cpu"):
         amount = parse_memory(value)
-    elif re.fullmatch(r"[0-9]{1,18}", value):
+    elif is_digits(value):
         amount = int(value)
     return value if amount is None else int(amount)
 

@@ -9,7 +9,7 @@ import re
 from collections import ChainMap
 
 from gpulint.base.tuples import NamedTuple
-from gpulint.base.values import parse_duration
+from gpulint.base.values import is_digits, parse_duration
 from gpulint.data.tables import table
 from gpulint.facts.problems import Problem
 from gpulint.frontends.snakemake import units
@@ -129,7 +129,7 @@ class Resources(dict[str, Resource]):
             if is_known(text.text[0]) and "'" not in text.text:
                 return Value(text, text.place)
             return unknown(text.place)
-        if re.fullmatch(r"[0-9]{1,18}", text.text):
+        if is_digits(text.text):
             return wrap(int(text.text), text.place)
         expression = parse_expression(text.text)
         if expression is None or not self._evaluates(expression):
@@ -241,7 +241,7 @@ def _job_values(rule: Rule) -> dict[str, Value]:
 def _capped(resource: Resource, cap: Text, origin: str) -> Resource:
     if resource.number is None:
         return resource
-    if not re.fullmatch(r"[0-9]{1,18}", cap.text):
+    if not is_digits(cap.text):
         return resource._replace(value=unknown(resource.value.span))
     if resource.number <= int(cap.text):
         return resource

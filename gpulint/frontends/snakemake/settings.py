@@ -9,6 +9,7 @@ from gpulint.data.documents import Node
 from gpulint.data.tables import table
 from gpulint.frontends.snakemake.documents import Document
 from gpulint.frontends.snakemake.language.values import joined, text_of, unknown_text
+from gpulint.frontends.texts import substituted
 from gpulint.text.source import Span
 from gpulint.text.symbolic import Text, is_known, show
 
@@ -146,11 +147,6 @@ def _words(document: Document, node: Node, keys: list[Text]) -> list[Text]:
 
 def _without_variables(word: Text) -> Text:
     """Snakemake fills in the environment of whoever runs it."""
-    parts = []
-    done = 0
-    for match in _VARIABLE.finditer(word.text):
-        parts += [word.slice(done, match.start()), unknown_text(word.slice(*match.span()).place)]
-        done = match.end()
-    if parts:
-        return joined([*parts, word.slice(done)], word.place)
-    return word
+    if not _VARIABLE.search(word.text):
+        return word
+    return substituted(word, _VARIABLE, lambda _, variable: unknown_text(variable.place))

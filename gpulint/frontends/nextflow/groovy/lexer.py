@@ -38,7 +38,7 @@ _STRING_STOPS = {
     "/": re.compile(r"(?P<close>/)|(?P<escape>\\/)|(?P<dollar>\$)"),
     "$/": re.compile(r"(?P<close>/\$)|(?P<escape>\$[$/])|(?P<dollar>\$)"),
 }
-_VALUE_KINDS = frozenset(("name", "number", "string", "(", "[", "{", "++", "--"))
+ENDS_VALUE = frozenset(("name", "number", "string", "(", "[", "{", "++", "--"))
 
 
 class GroovyError(Exception):
@@ -182,7 +182,7 @@ def _path_tokens(path: re.Match[str]) -> list[Token]:
 
 def _expects_value(earlier: list[Token]) -> bool:
     """Whether a slash here opens a string, rather than divides."""
-    return not earlier or earlier[-1].kind not in _VALUE_KINDS or earlier[-1].is_word("return", "case", "in")
+    return not earlier or earlier[-1].kind not in ENDS_VALUE or earlier[-1].is_word("return", "case", "in")
 
 
 def _check_partner(opening: Token | None, closing: str, offset: int) -> None:

@@ -18,6 +18,7 @@ from gpulint.frontends.nextflow.groovy.values import (
     or_unsettled,
     truth,
 )
+from gpulint.frontends.texts import stripped
 from gpulint.text.source import Span
 from gpulint.text.symbolic import Text
 
@@ -107,8 +108,7 @@ def _without_argument(owner: Data, name: str, span: Span) -> Data:
     if name == "stripIndent":
         return without_indent(owner)
     if name in ("trim", "strip"):
-        start = len(owner.text) - len(owner.text.lstrip())
-        return owner.slice(start, len(owner.text.rstrip()))
+        return stripped(owner)
     return UNSETTLED
 
 

@@ -10,6 +10,7 @@ from gpulint.frontends.nextflow.groovy.expressions import (
     parameter_names,
     string,
 )
+from gpulint.frontends.nextflow.groovy.lexer import ENDS_VALUE
 from gpulint.frontends.nextflow.groovy.nodes import Block, Node, Statement
 
 SELECTORS = ("withLabel", "withName")
@@ -17,7 +18,6 @@ ASSIGNING = ("=", "+=", "-=", "*=", "/=")
 _TYPES = ("def", "final", "var", "static", "int", "long", "float", "double", "boolean", "void")
 _UNFOLLOWED = ("for", "while", "switch", "class", "enum", "import", "throw", "assert", "include")
 _STARTS_ARGUMENT = ("name", "number", "string", "!")
-_ENDS_VALUE = ("name", "number", "string", "(", "[", "{", "++", "--")
 _CONTINUES_LINE = (".", "?.", "?", ":", "?:", "&&", "||", "|", "{")
 
 
@@ -51,7 +51,7 @@ class _StatementParser(ExpressionParser):
         first = self.take()
         while self.peek().kind not in ("end", ";"):
             token = self.peek()
-            is_complete = self.tokens[self.position - 1].kind in _ENDS_VALUE or first.is_word("import")
+            is_complete = self.tokens[self.position - 1].kind in ENDS_VALUE or first.is_word("import")
             continues = token.kind in _CONTINUES_LINE or token.is_word("from")
             if token.starts_line and is_complete and not continues:
                 break

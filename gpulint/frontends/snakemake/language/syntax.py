@@ -17,6 +17,7 @@ from tokenize import TokenInfo
 
 from gpulint.base.tuples import NamedTuple
 from gpulint.frontends.snakemake.language.newer_strings import without_newer_strings
+from gpulint.python.builtin_parser import syntax_tree
 
 _WORKFLOW_DIRECTIVES = re.compile(
     "include|workdir|configfile|pepfile|pepschema|report|envvars|pathvars|wildcard_constraints|singularity|container"
@@ -115,11 +116,10 @@ def parse_block(tree: Tree, line: int) -> ast.If:
     first, *others = tree.lines[line - 1 : tree.block_ends[line]]
     keyword, _, rest = first.partition(":")
     code = "\n".join(["if 1".ljust(len(keyword)) + ":" + rest, *others])
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            block = ast.parse("\n" * (line - 1) + code).body[0]
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        raise SnakefileError(line, "the block is not Python") from None
+    module = syntax_tree("\n" * (line - 1) + code)
+    if module is None:
+        raise SnakefileError(line, "the block is not Python")
+    block = module.body[0]
     assert isinstance(block, ast.If)
     return block
 
