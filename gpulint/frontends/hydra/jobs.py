@@ -19,7 +19,7 @@ from gpulint.frontends.interface import Context
 from gpulint.frontends.job_bodies import running_program
 from gpulint.frontends.keywords import Entries, Given
 from gpulint.frontends.pyyaml import BASE_60
-from gpulint.frontends.submitit.dialect import ADDITIONAL, PREFIX
+from gpulint.frontends.submitit.dialect import ADDITIONAL, PREFIX, option_of
 from gpulint.frontends.submitit.jobs import Submission
 from gpulint.frontends.submitit.parameters import Update, corrected, slurm_parameters
 from gpulint.frontends.translation import ignored_setting, refused_setting
@@ -132,8 +132,7 @@ class Launcher:
         return given.unsettled()
 
     def _advice_on_type(self, given: Given, kind: str) -> str:
-        shared = table("submitit")["shared"].get(given.name)
-        option = (shared["parameter"] if shared else given.name).replace("_", "-")
+        option = option_of(given.name)
         self._dialect.keywords[option] = given.name
         if given.data is None:
             return "remove the line, or give it a value"

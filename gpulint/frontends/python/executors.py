@@ -10,9 +10,9 @@ from gpulint.frontends.interface import Context, Reading
 from gpulint.frontends.keywords import UNSETTLED, Given, signature
 from gpulint.frontends.python.functions import Functions
 from gpulint.frontends.python.settings import Variants, first_keyword, given_of, keywords_of
-from gpulint.frontends.submitit.dialect import PREFIX, AutoExecutor, SlurmExecutor
+from gpulint.frontends.submitit.dialect import PREFIX, AutoExecutor, SlurmExecutor, option_of
 from gpulint.frontends.submitit.jobs import Submission, add_job
-from gpulint.frontends.submitit.parameters import Update
+from gpulint.frontends.submitit.parameters import Update, slurm_parameters
 from gpulint.frontends.translation import refused_setting
 from gpulint.python.values import access
 from gpulint.python.values.machine import Machine
@@ -103,15 +103,14 @@ class Executors:
         return box
 
     def _check_constructor(self, executor: _Executor, call: Invocation) -> None:
-        known = table("submitit")
-        parameters = [*known["options"], *known["other-parameters"], *known["shared"]]
+        parameters = [*slurm_parameters(), *table("submitit")["shared"]]
         for name, entry in call.keywords.items():
             bare = name.removeprefix(PREFIX)
             if bare in parameters:
                 consequence = f"submitit stops, because {call.name}() itself takes no `{name}`"
                 advice = "pass it to update_parameters"
                 self._reading.problems.append(refused_setting(entry.key, name, consequence, advice))
-                executor.meant.add(known["shared"].get(bare, {"parameter": bare})["parameter"].replace("_", "-"))
+                executor.meant.add(option_of(bare))
 
     def _update(self, executor: _Executor, call: Invocation, machine: Machine) -> None:
         update = Update(executor.dialect(), self._context.cluster.table("sbatch"))
@@ -128,10 +127,9 @@ class Executors:
             if given.data is UNSETTLED:
                 entries[parameter] = Entry(given.key, unknown(given.span))
             self._keywords[given.key] = given.name
-        before = machine.content(executor.box)
-        machine.memory.put(
-            executor.box.data, updated(before or Content(), Content((), entries, call.has_more_keywords))
-        )
+        before = machine.content(executor.box) or Content()
+        added = Content(entries=entries, is_open=call.has_more_keywords)
+        machine.memory.put(executor.box.data, updated(before, added))
         if not machine.doubted or executor not in self._prepared:
             self._prepared[executor] = self._submission(executor, machine)._replace(is_open=True)
 

@@ -71,6 +71,13 @@ def shared_name(parameter: str) -> str | None:
     return None
 
 
+def option_of(keyword: str) -> str:
+    """The option of sbatch that a parameter or a shared name stands for."""
+    shared = table("submitit")["shared"].get(keyword)
+    parameter: str = shared["parameter"] if shared else keyword
+    return parameter.replace("_", "-")
+
+
 def _in_units_of(keyword: str, value: str) -> str:
     if keyword in ("timeout_min", "time"):
         minutes = parse_duration(value)

@@ -7,7 +7,7 @@ from gpulint.base.values import parse_duration, parse_memory
 from gpulint.data.tables import table
 from gpulint.facts.problems import Problem
 from gpulint.frontends.keywords import Entries, Given
-from gpulint.frontends.submitit.dialect import ADDITIONAL, PREFIX, AutoExecutor, SlurmExecutor
+from gpulint.frontends.submitit.dialect import ADDITIONAL, PREFIX, AutoExecutor, SlurmExecutor, option_of
 from gpulint.frontends.translation import ignored_setting, refused_setting
 from gpulint.slurm.options.table import OptionTable
 from gpulint.text.symbolic import show
@@ -70,7 +70,7 @@ class Update:
         consequence = (
             f"submitit stops, because `{given.name}` must be {_TYPE_NAMES[shared['type']]}, not {given.data!r}"
         )
-        advice = corrected(given, shared["parameter"].replace("_", "-"), self.dialect)
+        advice = corrected(given, option_of(given.name), self.dialect)
         self.problems.append(refused_setting(given.span, given.name, consequence, advice))
         return given.unsettled()
 
