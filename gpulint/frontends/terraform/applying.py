@@ -14,9 +14,7 @@ from gpulint.frontends.translation import job_not_read
 from gpulint.oci import provider
 from gpulint.oci.calls import Call
 from gpulint.oci.cli.reader import CliReader
-from gpulint.oci.dialect import dialect
 from gpulint.oci.history import History
-from gpulint.oci.order import Order
 from gpulint.oci.request import CLUSTER, COMPUTE_CLUSTER_ID, FABRIC_ID, Request
 from gpulint.text.source import Span
 from gpulint.workspace.named_files import Files
@@ -106,18 +104,12 @@ class Apply:
 
     def _add_absent(self, block: Block, module: Module) -> None:
         """So that `explain` can say why a cluster is not there."""
-        standing = Standing(address=module.address_of(block), headers=(*module.standing.headers, block.header))
-        request = Request(
-            operation=f"{CLUSTER} absent",
-            options={},
-            span=block.header,
-            name_span=block.header,
-            order=Order((standing.moment(next(self.configuration.numbers)),)),
-            dialect=dialect("terraform"),
-            problems=[],
-            label=standing.address,
-            assumptions=module.repetition(block).given.defaults,
+        standing = Standing(
+            address=module.address_of(block),
+            headers=(*module.standing.headers, block.header),
+            defaults=module.repetition(block).given.defaults,
         )
+        request = standing.empty_request(f"{CLUSTER} absent", next(self.configuration.numbers))
         self.headers[self._history.add(request)] = standing.headers
 
     def _add_commands(self, resource: Resource) -> None:

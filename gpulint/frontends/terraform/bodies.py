@@ -28,8 +28,9 @@ class Body(NamedTuple):
 
     def nested(self, name: str) -> Maybe[Body]:
         """The first nested block of a type, whether it is written out or `dynamic`."""
-        for block in self.block.nested(name):
-            return Body(block, self.scope)
+        written = self.block.nested(name)
+        if written:
+            return Body(written[0], self.scope)
         for block in self.block.nested("dynamic"):
             if block.labels == [name]:
                 generated = self._generated(block)

@@ -68,7 +68,9 @@ class Folder:
         names = [name for name in folders.names_in(path) if name.endswith(".tf")]
         for name in sorted(names, key=_is_override):
             document = folders.document(os.path.join(path, name))
-            for block in document.body.blocks if document else ():
+            if document is None:
+                continue
+            for block in document.body.blocks:
                 self._add(block, _is_override(name))
 
     def of_type(self, *types: str) -> list[Block]:

@@ -39,6 +39,20 @@ class Standing(Record):
         context = Context(arms=self.arms, is_captured=True)
         return Moment(span=self.headers[0], number=number, context=context)
 
+    def empty_request(self, operation: str, number: int) -> Request:
+        """Placed at the block's own header."""
+        return Request(
+            operation=operation,
+            options={},
+            span=self.headers[-1],
+            name_span=self.headers[-1],
+            order=Order((self.moment(number),)),
+            dialect=dialect("terraform"),
+            problems=[],
+            label=self.address,
+            assumptions=self.defaults,
+        )
+
 
 class Resource(Entity):
     def __init__(self, body: Body, standing: Standing, number: int) -> None:
@@ -51,9 +65,10 @@ class Resource(Entity):
 
     def request(self) -> Request:
         """Only for a resource with a `type`."""
+        assert self.type
         if self._request is None:
             # It is kept before it is filled, since an argument may lead back here.
-            self._request = self._empty_request()
+            self._request = self.standing.empty_request(self.type.operation, self._number)
             self._request.options = self._options()
             self._request.scale_config = self._scale_config()
         return self._request
@@ -80,21 +95,6 @@ class Resource(Entity):
             return self.body.argument(name)
         finally:
             self._asked.remove(name)
-
-    def _empty_request(self) -> Request:
-        assert self.type
-        header = self.body.block.header
-        return Request(
-            operation=self.type.operation,
-            options={},
-            span=header,
-            name_span=header,
-            order=Order((self.standing.moment(self._number),)),
-            dialect=dialect("terraform"),
-            problems=[],
-            label=self.standing.address,
-            assumptions=self.standing.defaults,
-        )
 
     def _options(self) -> dict[str, Text]:
         assert self.type
