@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from gpulint.base import limits
 from gpulint.base.tuples import NamedTuple
 from gpulint.frontends.nextflow.groovy import nodes
+from gpulint.frontends.nextflow.groovy.branches import reached
 from gpulint.frontends.nextflow.groovy.evaluator import Budget, Evaluator
 from gpulint.frontends.nextflow.groovy.lexer import names_in
 from gpulint.frontends.nextflow.groovy.nodes import Block, Node, Statement
@@ -15,16 +16,7 @@ from gpulint.frontends.nextflow.groovy.operators import equals
 from gpulint.frontends.nextflow.groovy.statements import SELECTORS, statements_of
 from gpulint.frontends.nextflow.groovy.values import UNSETTLED, Data, Scope, Value, known_string
 from gpulint.frontends.nextflow.loading import Loader, beside, syntax_of, syntax_problem
-from gpulint.frontends.nextflow.settings import (
-    DEFAULT,
-    Config,
-    Selector,
-    Setting,
-    Settings,
-    data_in,
-    reached,
-    set_param,
-)
+from gpulint.frontends.nextflow.settings import DEFAULT, Config, Selector, Setting, Settings, data_in, set_param
 from gpulint.frontends.nextflow.table import nextflow_table, shapes_request
 from gpulint.frontends.translation import job_not_read, refused_setting
 from gpulint.text.source import Source, Span

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from gpulint.frontends.nextflow.config import project_bindings
 from gpulint.frontends.nextflow.groovy import nodes
+from gpulint.frontends.nextflow.groovy.branches import reached
 from gpulint.frontends.nextflow.groovy.evaluator import Budget, Evaluator
 from gpulint.frontends.nextflow.groovy.lexer import names_in
 from gpulint.frontends.nextflow.groovy.nodes import Block, Node, Statement
@@ -15,7 +16,7 @@ from gpulint.frontends.nextflow.groovy.values import UNSETTLED, Closure, Data, S
 from gpulint.frontends.nextflow.loading import Loader
 from gpulint.frontends.nextflow.pipeline import Call
 from gpulint.frontends.nextflow.scripts import DIRECTIVES, script_of
-from gpulint.frontends.nextflow.settings import DIRECTIVE, Config, Selector, Setting, Settings, reached, set_param
+from gpulint.frontends.nextflow.settings import DIRECTIVE, Config, Selector, Setting, Settings, set_param
 from gpulint.frontends.nextflow.table import nextflow_table, shapes_request
 from gpulint.text.source import Source, Span
 from gpulint.text.symbolic import Text

@@ -7,13 +7,9 @@ from dataclasses import dataclass, field
 
 from gpulint.base.tuples import NamedTuple
 from gpulint.facts.problems import Problem
-from gpulint.frontends.nextflow.groovy import nodes
 from gpulint.frontends.nextflow.groovy.amounts import Amount
-from gpulint.frontends.nextflow.groovy.evaluator import Evaluator
 from gpulint.frontends.nextflow.groovy.lexer import Token
-from gpulint.frontends.nextflow.groovy.nodes import Statement
-from gpulint.frontends.nextflow.groovy.statements import statements_of
-from gpulint.frontends.nextflow.groovy.values import UNSET, Data, Scope, Value, as_text, is_settled, known_string, truth
+from gpulint.frontends.nextflow.groovy.values import UNSET, Data, Value, as_text, is_settled, known_string
 from gpulint.text.source import Source, Span
 from gpulint.text.symbolic import Text
 
@@ -96,27 +92,3 @@ def _shown(value: Value) -> str:
     if isinstance(value.data, bool):
         return str(value.data).lower()
     return as_text(value).text[:_LONGEST_SHOWN]
-
-
-class Reached(NamedTuple):
-    statement: Statement
-    is_certain: bool
-
-
-def reached(
-    statements: Sequence[Statement], evaluator: Evaluator, scope: Scope, *, is_certain: bool = True
-) -> Iterator[Reached]:
-    """The statements that may take effect, with each `if` and `try` opened up."""
-    for statement in statements:
-        node = statement.node
-        if isinstance(node, nodes.Try):
-            yield from reached(statements_of(node.body), evaluator, scope, is_certain=is_certain)
-        elif isinstance(node, nodes.If):
-            holds = truth(evaluator.value(node.condition, scope).data)
-            is_branch_certain = is_certain and holds is not None
-            if holds is not False:
-                yield from reached(statements_of(node.if_true), evaluator, scope, is_certain=is_branch_certain)
-            if holds is not True and node.if_false:
-                yield from reached(statements_of(node.if_false), evaluator, scope, is_certain=is_branch_certain)
-        else:
-            yield Reached(statement, is_certain)
