@@ -248,9 +248,8 @@ class ConfigReader:
         key = where.scope.span(call.callee)
         consequence = f"a config sets {name} with =, so Nextflow stops at this line"
         self.config.refused.append(refused_setting(key, name, consequence, f"write {name} = and then the value"))
-        self._set(
-            Setting(Value(UNSETTLED, where.scope.span(call)), key, DEFAULT), where._replace(names=("process", name))
-        )
+        unsettled = Setting(Value(UNSETTLED, where.scope.span(call)), key, DEFAULT)
+        self._set(unsettled, where._replace(names=("process", name)))
 
     def _pass_over(self, statement: Statement, where: _Where) -> None:
         self.evaluator.forget(statement.tokens, where.scope)

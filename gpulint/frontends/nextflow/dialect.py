@@ -6,7 +6,7 @@ import re
 
 from gpulint.base.values import UNLIMITED, parse_duration, parse_memory
 from gpulint.findings import Edit, Location
-from gpulint.frontends.nextflow.groovy.amounts import MEGABYTE, MINUTE, Duration
+from gpulint.frontends.nextflow.groovy.amounts import MINUTE, Duration
 from gpulint.frontends.nextflow.settings import DEFAULT, DIRECTIVE, Setting, Settings
 from gpulint.frontends.nextflow.table import directive_for
 from gpulint.slurm.dialect import Dialect, Written, replace
@@ -106,7 +106,7 @@ def groovy_value(directive: str, value: str) -> str:
         megabytes = parse_memory(value)
         if megabytes is None:
             return f"'{value}'"
-        gigabytes, rest = divmod(int(megabytes), MEGABYTE // 1024)
+        gigabytes, rest = divmod(int(megabytes), 1024)
         if rest:
             return f"{int(megabytes)}.MB"
         return f"{gigabytes}.GB"

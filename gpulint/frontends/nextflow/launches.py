@@ -116,23 +116,14 @@ class _LaunchReader:
                 self._cannot_read(word, "this argument", "it is not known until the script runs")
         return self.result
 
-    def _take_value(self) -> Text | None:
-        if self.pending and not self.pending[-1].text.startswith("-"):
-            return self.pending.pop()
-        return None
-
     def _split(self, word: Text) -> tuple[str, Text | None]:
         """An option's name, and its value after `=` or in the next word."""
         name, equals, _ = word.text.partition("=")
         if equals:
             return name, word.slice(len(name) + 1)
-        if name == "-resume" and self.pending and not re.fullmatch(r"last|[0-9a-f-]{36}", self.pending[-1].text):
-            return name, None
-        if name in _FLAGS or (
-            self.pending and (self.pending[-1].text == "run" or self.pending[-1].text.endswith(".nf"))
-        ):
-            return name, None
-        return name, self._take_value()
+        if self.pending and _takes_value(name, self.pending[-1].text):
+            return name, self.pending.pop()
+        return name, None
 
     def _param(self, word: Text) -> None:
         name, value = self._split(word)
@@ -193,6 +184,15 @@ class _LaunchReader:
 
     def _cannot_read(self, word: Text, what: str, cause: str) -> None:
         self.result.unread.append(job_not_read(word.place, what, cause, "check by hand what it sets"))
+
+
+def _takes_value(option: str, next_word: str) -> bool:
+    """Many options have a value or none, so the look of the next word decides."""
+    if option in _FLAGS or next_word.startswith("-"):
+        return False
+    if option == "-resume":
+        return re.fullmatch(r"last|[0-9a-f-]{36}", next_word) is not None
+    return next_word != "run" and not next_word.endswith(".nf")
 
 
 def _params_in(source: Source) -> dict[str, Value] | None:

@@ -51,14 +51,17 @@ class Mistakes:
             return
         is_malformed = isinstance(data, Unsettled) and data.is_malformed
         if is_malformed or (is_settled(data) and truth(data) and amount_of(name, data) is None):
-            written = known_string(data) or value.span.text
-            consequence = f"Nextflow does not take {value.span.text} as {name}, and stops"
-            if known_string(data):
-                consequence = f"Nextflow does not take '{written}' as {name}, and stops"
-            advice = f"write {self.dialect.assignment(name, _mended(name, written))}"
-            if not _mended(name, written):
-                advice = f"write it like {self.dialect.assignment(name, _EXAMPLES[name])}"
-            yield refused_setting(value.span, name, consequence, advice)
+            yield self._refused(name, value)
+
+    def _refused(self, name: str, value: Value) -> Problem:
+        string = known_string(value.data)
+        shown = f"'{string}'" if string else value.span.text
+        mended = _mended(name, string or value.span.text)
+        if mended:
+            advice = f"write {self.dialect.assignment(name, mended)}"
+        else:
+            advice = f"write it like {self.dialect.assignment(name, _EXAMPLES[name])}"
+        return refused_setting(value.span, name, f"Nextflow does not take {shown} as {name}, and stops", advice)
 
     def _misread(self, name: str, value: Value) -> Problem:
         number = as_integer(value.data) or 0
@@ -130,15 +133,14 @@ class Mistakes:
         meant = _meant(name)
         if meant is None or truth(setting.value.data) is False or self._is_read(name, in_script=True):
             return False
+        written = known_string(setting.value.data)
         if meant == "clusterOptions":
-            return self.task.value(meant).data is None or known_string(setting.value.data) != known_string(
-                self.task.value(meant).data
-            )
+            real = self.task.value(meant).data
+            return real is None or written != known_string(real)
         if meant == "gpus-per-node":
             return self.job.wants_gpus is not True
         if meant not in self.job.options:
             return True
-        written = known_string(setting.value.data)
         return meant in ("partition", "account", "qos") and written not in (None, self.job.options[meant].value)
 
     def _instead(self, name: str, setting: Setting | None) -> str:

@@ -14,7 +14,7 @@ from gpulint.frontends.nextflow.scripts import ENTRY, PROJECT_FOLDER, Include, P
 from gpulint.workspace.projects import ancestors
 
 MAIN_SCRIPT = "main.nf"
-MOST_CALLS = 5000
+_MOST_CALLS = 5000
 
 
 class Call(NamedTuple):
@@ -165,7 +165,7 @@ class _Walk:
 
     def _count(self, caller: _Caller) -> None:
         self.steps += 1
-        if self.steps > MOST_CALLS:
-            raise LimitError(f"more than the limit of {MOST_CALLS} calls of processes and workflows")
+        if self.steps > _MOST_CALLS:
+            raise LimitError(f"more than the limit of {_MOST_CALLS} calls of processes and workflows")
         if len(caller.paths) + len(caller.workflows) > limits.NESTING:
             raise LimitError(f"workflows are nested deeper than the limit of {limits.NESTING}")
