@@ -49,8 +49,7 @@ class Configs:
         folders = [self.run.folder]
         if self.run.snakefile:
             folders += self.project.folders_upward(self.project.folder_of(self.run.snakefile))
-        paths = [self.project.path(folder, name) for folder in folders]
-        return next(filter(None, map(self.project.read, paths)), None)
+        return self.project.read_first(self.project.path(folder, name) for folder in folders)
 
 
 def _typed(text: Text) -> Value:

@@ -75,10 +75,9 @@ class _SnakemakeDialect(Dialect):
             return None
         present = self.resources.get(assignment.name)
         if present and present.origin in (OWN, OVERRIDES):
-            is_same_setting = present.name == assignment.name != "slurm_extra"
-            if is_same_setting:
-                return _change(present.key, present.value.span, assignment, source)
-            return None
+            if present.name != assignment.name or present.name == "slurm_extra":
+                return None
+            return _change(present.key, present.value.span, assignment, source)
         if option in job.options and present is None:  # it comes by another way, which would stay
             return None
         if present and present.name == "slurm_extra":

@@ -72,8 +72,11 @@ class JobMaker:
         return job
 
     def _is_wholly_seen(self, resources: Resources) -> bool:
-        has_unknown_overrides = self.run.settings.has_unknown_pairs("set-resources")
-        return not (self.is_partly_seen or resources.has_unseen_own or has_unknown_overrides)
+        return not (self.is_partly_seen or self._may_have_more(resources))
+
+    def _may_have_more(self, resources: Resources) -> bool:
+        """The rule itself, or `set-resources`, may give it resources that are not seen."""
+        return resources.has_unseen_own or self.run.settings.has_unknown_pairs("set-resources")
 
     def _define(self, request: Request, dialect: Dialect, resources: Resources, reading: Reading) -> Job:
         rule = resources.rule
@@ -82,7 +85,6 @@ class JobMaker:
             unseen += table("snakemake")["usual-defaults"]
             if not _describes_its_own_job(resources):
                 unseen += GPU_OPTIONS
-        has_unknown_overrides = self.run.settings.has_unknown_pairs("set-resources")
         definition = Definition(
             name=rule.name,
             span=rule.span,
@@ -90,7 +92,7 @@ class JobMaker:
             options=request.options,
             body=self._body(resources),
             folder=self.run.folder,
-            is_open=request.is_open or resources.has_unseen_own or has_unknown_overrides or self._is_grouped(rule),
+            is_open=request.is_open or self._may_have_more(resources) or self._is_grouped(rule),
             unseen=tuple(unseen),
         )
         job = add_job(reading, definition, self.context)

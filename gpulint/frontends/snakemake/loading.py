@@ -76,10 +76,6 @@ class _Loader(Interpreter):
         assert self.file is not None
         return self.project.folder_of(self.file.source)
 
-    @property
-    def is_ruled_out(self) -> bool:
-        return self.branch is not None and self.branch.is_ruled_out
-
     def include(self, source: Source) -> None:
         if source in self.included:
             return

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os.path
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from gpulint.base import limits
 from gpulint.frontends.launchers import holds_recipes
@@ -48,6 +48,9 @@ class Project:
             self._read[path] = self.files.read_real(path, limits.YAML_BYTES)
         return self._read[path]
 
+    def read_first(self, paths: Iterable[str]) -> Source | None:
+        return next(filter(None, map(self.read, paths)), None)
+
     def folder_of(self, source: Source) -> str:
         return self.path(os.path.dirname(source.path))
 
@@ -72,11 +75,7 @@ class Project:
 
     def usual_snakefile(self, folder: str) -> Source | None:
         """The one that Snakemake takes when none is named."""
-        for name in _USUAL_SNAKEFILES:
-            snakefile = self.read(os.path.join(folder, name))
-            if snakefile:
-                return snakefile
-        return None
+        return self.read_first(os.path.join(folder, name) for name in _USUAL_SNAKEFILES)
 
     def snakefiles_in(self, folder: str) -> list[Source]:
         return self._sources([path for path in self._paths_in(folder) if has_snakefile_name(path)])
@@ -96,6 +95,9 @@ class Project:
         if newest:
             return self.read(os.path.join(path, newest[0]))
         return None
+
+    def first_profile(self, paths: list[str]) -> Source | None:
+        return next(filter(None, map(self.profile_at, paths)), None)
 
     def profiles_under(self, folder: str) -> list[Source]:
         profiles = filter(None, map(self.profile_at, self._folders_under(folder, _LEADS_TO_PROFILES)))

@@ -44,11 +44,9 @@ class Runs:
     def of_workflow(self, snakefile: Source) -> list[Run]:
         folder = self.project.working_folder(snakefile)
         runs = []
-        used: list[Source] = []
         for script in self.project.scripts_near(folder):
             runs += [run for run in self.of_script(script) if run.snakefile is snakefile and self.may_use_slurm(run)]
-        for run in runs:
-            used += run.profiles
+        used = [profile for run in runs for profile in run.profiles]
         plain = self._run(snakefile, folder, Settings(), [])
         for profile in self.project.profiles_under(folder):
             if profile not in (*used, *plain.profiles):
@@ -102,7 +100,7 @@ class Runs:
             places = self._paths(name, folder, files)
             if name is own:
                 places += self._profile_folders(snakefile, folder, name.text)
-            profile = next(filter(None, map(self.project.profile_at, places)), None)
+            profile = self.project.first_profile(places)
             if profile:
                 profiles.append(profile)
             elif name.text != "none":
@@ -121,9 +119,7 @@ class Runs:
     def _default(self, snakefile: Source | None, folder: str) -> Source | None:
         if snakefile is None:
             return None
-        return next(
-            filter(None, map(self.project.profile_at, self._profile_folders(snakefile, folder, "default"))), None
-        )
+        return self.project.first_profile(self._profile_folders(snakefile, folder, "default"))
 
     def _profile_folders(self, snakefile: Source, folder: str, name: str) -> list[str]:
         return [self.project.path(base, "profiles", name) for base in (folder, self.project.folder_of(snakefile))]
@@ -141,7 +137,7 @@ class Runs:
     def _snakefile(self, name: Text | None, folder: str, files: Files) -> Source | None:
         if name is None:
             return self.project.usual_snakefile(folder)
-        return next(filter(None, map(self.project.read, self._paths(name, folder, files))), None)
+        return self.project.read_first(self._paths(name, folder, files))
 
     def _paths(self, name: Text, folder: str, files: Files) -> list[str]:
         """What a path on the command line may mean. One under an unknown folder is looked for in the project."""
@@ -170,6 +166,9 @@ def _snakemake_arguments(command: Command) -> list[Text] | None:
     if command.name == "snakemake":
         return command.words[1:]
     words = [word.text for word in command.words]
-    if "snakemake" in words[2:] and words[words.index("snakemake", 2) - 1] in ("-m", "run") and not command.is_followed:
-        return command.words[words.index("snakemake", 2) + 1 :]
-    return None
+    if command.is_followed or "snakemake" not in words[2:]:
+        return None
+    position = words.index("snakemake", 2)
+    if words[position - 1] not in ("-m", "run"):
+        return None
+    return command.words[position + 1 :]

@@ -122,7 +122,8 @@ def subscript(container: Value, index: Value, span: Span) -> Value:
     data, key = container.data, key_of(index)
     if isinstance(data, Table) and key in data.entries:
         return used_at(data.entries[key], span)
-    if isinstance(data, Items) and isinstance(key, int) and not data.is_open and abs(key + 0.5) < len(data.items):
+    is_whole_list = isinstance(data, Items) and not data.is_open
+    if is_whole_list and isinstance(key, int) and -len(data.items) <= key < len(data.items):
         return used_at(data.items[key], span)
     return unknown(span)
 

@@ -53,6 +53,10 @@ class Interpreter(Expressions):
         self.loop_depth = 0
         self.task_start = 0
 
+    @property
+    def is_ruled_out(self) -> bool:
+        return self.branch is not None and self.branch.is_ruled_out
+
     def run_special(self, node: ast.stmt) -> bool:
         """Runs a statement that is Snakemake's own, and says whether it was one."""
         return False
@@ -155,7 +159,7 @@ class Interpreter(Expressions):
     @contextlib.contextmanager
     def in_branch(self, *, is_ruled_out: bool = False) -> Iterator[None]:
         outer = self.branch
-        self.branch = Branch(is_ruled_out=is_ruled_out or (outer is not None and outer.is_ruled_out))
+        self.branch = Branch(is_ruled_out=is_ruled_out or self.is_ruled_out)
         try:
             yield
         finally:
@@ -179,7 +183,7 @@ class Interpreter(Expressions):
         if len(flows) == 1:
             return flows.pop()
         if flows - {Flow.ON, Flow.RAISE}:  # what follows may be skipped
-            self.branch = Branch(is_ruled_out=self.branch is not None and self.branch.is_ruled_out)
+            self.branch = Branch(is_ruled_out=self.is_ruled_out)
         return Flow.ON if outcomes else Flow.RETURN
 
     def _keep_shared(self, outcomes: list[dict[str, Value]], before: dict[str, Value]) -> None:
