@@ -12,7 +12,8 @@ from gpulint.slurm.building import defined_job
 from gpulint.slurm.dialect import Dialect
 from gpulint.slurm.header import word_splitting
 from gpulint.slurm.job import Job
-from gpulint.slurm.options.getopt import Arguments, read_arguments
+from gpulint.slurm.options.arguments import Arguments
+from gpulint.slurm.options.getopt import read_arguments
 from gpulint.slurm.options.setting import make_setting
 from gpulint.slurm.options.table import OptionTable
 from gpulint.text.source import Span

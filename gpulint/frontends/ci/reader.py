@@ -43,8 +43,11 @@ def _yaml_comments(source: Source, document: Node) -> list[Span]:
 
 
 def _scalars(node: Node) -> Iterator[Span]:
-    if isinstance(node.value, dict | list):
-        for child in node.value.values() if isinstance(node.value, dict) else node.value:
+    if isinstance(node.value, dict):
+        for child in node.value.values():
+            yield from _scalars(child)
+    elif isinstance(node.value, list):
+        for child in node.value:
             yield from _scalars(child)
     elif node.span:
         yield node.span

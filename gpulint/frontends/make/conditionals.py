@@ -68,7 +68,9 @@ class Conditionals:
 
     def _is_defined(self, name: Text) -> bool | None:
         variable = self._scope.variables.get(name.text)
-        return True if variable and variable.value.text.strip() and is_known(variable.value.text) else None
+        if variable and variable.value.text.strip() and is_known(variable.value.text):
+            return True
+        return None  # the user may give it
 
     def _are_equal(self, test: Text) -> bool | None:
         """A default is there to be changed, so it rules out neither arm."""

@@ -185,7 +185,8 @@ class Makefile:
 
     def _read_rule(self, statement: Text, colon: int, source: Source) -> None:
         targets = self.scope.expand(statement.slice(0, colon)).words()
-        rest = statement.slice(colon + 1 + statement.text.startswith("::", colon))
+        separator = "::" if statement.text.startswith("::", colon) else ":"
+        rest = statement.slice(colon + len(separator))
         assignment = self._assignment(rest)
         if assignment:
             for target in targets:

@@ -56,7 +56,7 @@ class Scope:
         parts = []
         position = 0
         while (dollar := text.text.find("$", position)) >= 0:
-            end = reference_end(text.text, dollar)
+            end = _reference_end(text.text, dollar)
             parts += [text.slice(position, dollar), self._reference(text.slice(dollar, end))]
             position = end
         if not parts:
@@ -135,7 +135,7 @@ class _Work:
             raise LimitError(f"its variables need more than the limit of {_MOST_EXPANSIONS} expansions")
 
 
-def reference_end(text: str, dollar: int) -> int:
+def _reference_end(text: str, dollar: int) -> int:
     """Where the reference that starts at this `$` ends. One that is never closed runs to the end."""
     opener = text[dollar + 1 : dollar + 2]
     if opener not in _CLOSERS:
@@ -153,7 +153,7 @@ def find_outside_references(text: str, letters: str, start: int = 0) -> int | No
     while found := pattern.search(text, start):
         if found[0] != "$":
             return found.start()
-        start = reference_end(text, found.start())
+        start = _reference_end(text, found.start())
     return None
 
 

@@ -64,8 +64,10 @@ class Commands:
             self.handed_over.note_call(call, machine)
             return self.files.call(call, machine)
         command = call.argument(0, "args")
+        if command is None:
+            return None
         result = None
-        for alternative in alternatives_of(command) if command else ():
+        for alternative in alternatives_of(command):
             code = code_of(alternative, call, machine)
             if code and _SLURM.search(code.text):
                 result = self._start(code, call, machine)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from gpulint.facts.problems import Problem
 from gpulint.shell.commands import Command, Trace
-from gpulint.slurm.options.getopt import Arguments
+from gpulint.slurm.options.arguments import Arguments
 from gpulint.slurm.options.setting import Setting
 from gpulint.text.source import Origin
 from gpulint.text.symbolic import Text, as_symbol, is_known, show

@@ -77,8 +77,13 @@ class Submissions:
             self._add_at_submission(batch, submission)
         elif is_fragment or job_scripts.submits_itself(origin):
             self._add_batch(batch._replace(is_partial=True), Start(), 0)
-        elif not (is_checked_file and self.context.seeks_submitters and self._add_as_submitted(batch)):
-            self._add_batch(batch, Start(has_any_preset=True), 0)
+        elif is_checked_file and self.context.seeks_submitters:
+            self._add_as_submitted(batch)
+        else:
+            self._add_as_written(batch)
+
+    def _add_as_written(self, batch: Batch) -> None:
+        self._add_batch(batch, Start(has_any_preset=True), 0)
 
     def _add_at_submission(self, batch: Batch, submission: Submission) -> None:
         given = batch.given[-1]
@@ -91,14 +96,17 @@ class Submissions:
             start = start._replace(folder=Text(resolve(start_folder(), folder.written), folder.text.span))
         self._read_batch(batch, jobs, start, 0)
 
-    def _add_as_submitted(self, batch: Batch) -> bool:
-        """A job for each way in which the project submits the checked file. False if there is none."""
+    def _add_as_submitted(self, batch: Batch) -> None:
+        """A job for each way in which the project submits the checked file."""
         from gpulint.frontends.shell import fillers, submitters
 
         is_filled_in = batch.header is not None and fillers.is_filled_in(batch.header, self.context)
         found = submitters.find(self.context)
         if is_filled_in and not found:
             found = [submitters.unknown_submitter()]
+        if not found:
+            self._add_as_written(batch)
+            return
         self.reading.comments += submitters.ignore_comments(found)
         script = self.context.files.script
         for submitter in found:
@@ -106,7 +114,6 @@ class Submissions:
             header = job_scripts.header_of(script, self.cluster.table("sbatch"), is_filled_in=is_filled_in)
             given = submitter.overridden_by(batch.given[0])
             self._add_batch(Batch(batch.origin, header, given, is_partial=submitter.is_partial), submitter.start, 0)
-        return bool(found)
 
     def _components(self, command_name: str, words: list[Text]) -> list[Arguments]:
         return read_components(words, self.cluster.table(command_name))

@@ -89,7 +89,8 @@ def submits_any_script(command: Command, given: Arguments) -> bool:
     """Whether the user names the script: `sbatch -A lab "$1"`, or `"${JOB:-fit.sh}"`."""
     if sbatch_line.wrap_of([given]) or (command.stdin and not given.rest):
         return False
-    name = [*given.rest, command.words[-1]][0]  # `"$@"` is not taken for the script, as it may hold options
+    # `"$@"` is not taken for the script, as it may hold options, and so is not among the rest.
+    name = given.rest[0] if given.rest else command.words[-1]
     unknown = as_symbol(name.text)
     if unknown is None:
         return any(phrase.endswith(f"={name.text}") for phrase in assumptions_of(name.place))

@@ -66,8 +66,11 @@ def could_change(findings: list[Finding], scripts: list[Script]) -> bool:
 
 def find(context: Context) -> list[Submitter]:
     """Each different submission of the checked file."""
+    candidates = [*_in_project(context), *_in_comments(context)]
+    if not candidates:
+        candidates = list(_wrappers(context))
     submitters: dict[str, Submitter] = {}
-    for submitter in [*_in_project(context), *_in_comments(context)] or _wrappers(context):
+    for submitter in candidates:
         submitters.setdefault(_signature(submitter), submitter)
     found = list(submitters.values())
     if len(found) <= limits.SUBMITTERS:

@@ -21,7 +21,7 @@ class Version(NamedTuple):
 
 def line_of(command: Command) -> Hashable:
     """The same in every run: where the outermost command is written, and which calls lead there."""
-    *_, outermost = command, *command.parents()
+    outermost = [command, *command.parents()][-1]
     return tuple(outermost.span.places())
 
 
