@@ -33,13 +33,19 @@ def _write_job(script: EmbeddedScript, job: Node, workflow: Node) -> None:
     for step in listed(job, "steps"):
         settings = defaults | entries(step)
         shell = str(settings["shell"].value) if "shell" in settings else usual_shell
-        if "run" not in settings or shell.partition(" ")[0] not in _SHELLS:
+        if "run" not in settings or not _is_shell(shell):
             continue
         own_condition = str(settings["if"].value) if "if" in settings else None
         script.write(_change_of_branch(condition, own_condition))
         condition = own_condition
         _write_step(script, step, settings)
     script.write(_change_of_branch(condition, None))
+
+
+def _is_shell(command: str) -> bool:
+    """`bash`, or a command line such as `/bin/bash -e {0}`."""
+    program = command.partition(" ")[0]
+    return program.rpartition("/")[2] in _SHELLS
 
 
 def _change_of_branch(before: str | None, after: str | None) -> str:

@@ -27,17 +27,21 @@ class Assignment(NamedTuple):
     name: str
     operator: str
     value: Text
-    is_exported: bool
+    modifiers: list[str]  # `export`, `override`, `private`
     is_certain: bool
 
     def apply(self, scope: Scope) -> None:
+        if "export" in self.modifiers:
+            scope.exported.add(self.name)
+        if "override" in self.modifiers:
+            scope.overridden.add(self.name)
+        elif self.name in scope.overridden:  # only another `override` can change it
+            return
         if self.is_certain:
             scope.assign(self.name, self.operator, self.value)
         else:
             scope.work.unfollowed.append(self.value)
             scope.forget(self.name, self.value.place)
-        if self.is_exported:
-            scope.exported.add(self.name)
 
 
 class RecipeLine(NamedTuple):
@@ -129,7 +133,7 @@ class Makefile:
                 break
             body.append(line)
         value = Text.join("\n", body, statement.place)
-        return Assignment(opening["name"], opening["operator"] or "=", value, "export" in modifiers, self._is_certain)
+        return Assignment(opening["name"], opening["operator"] or "=", value, modifiers.split(), self._is_certain)
 
     def _read_statement(self, statement: Text, source: Source) -> None:
         assignment = self._assignment(statement)
@@ -156,7 +160,7 @@ class Makefile:
         operator = statement.text[name_end : equals + 1]
         value = statement.slice(equals + 1)
         value = value.slice(len(value.text) - len(value.text.lstrip()))
-        return Assignment(name, operator, value, "export" in modifiers, self._is_certain)
+        return Assignment(name, operator, value, modifiers.split(), self._is_certain)
 
     def _read_directive(self, word: str, names: list[Text]) -> None:
         if word == "export":

@@ -30,6 +30,7 @@ class Scope:
     def __init__(self, outer: Scope | None = None) -> None:
         self.variables: ChainMap[str, Variable] = outer.variables.new_child() if outer else ChainMap()
         self.exported: set[str] = set(outer.exported) if outer else set()
+        self.overridden: set[str] = set()  # a target's own values beat these, so it starts with none
         self.work: _Work = outer.work if outer else _Work()
 
     def assign(self, name: str, operator: str, value: Text) -> None:

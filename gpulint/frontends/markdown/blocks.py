@@ -73,7 +73,7 @@ def _fenced_blocks(source: Source) -> Iterator[_Block]:
     for line in re.finditer(r".*\n|.+", source.text):
         if block is None:
             fence = _FENCE.match(line[0])
-            if fence:
+            if fence and not _is_inline_code(fence):
                 block = _Block(fence, [])
         elif block.is_closed_by(line[0]):
             yield block
@@ -82,6 +82,11 @@ def _fenced_blocks(source: Source) -> Iterator[_Block]:
             block.add(Span(source, *line.span()))
     if block:
         yield block
+
+
+def _is_inline_code(fence: re.Match[str]) -> bool:
+    """Backticks open no block if their line has more of them."""
+    return fence["marks"].startswith("`") and "`" in fence.string[fence.end("marks") :]
 
 
 def _without_leading_blanks(lines: list[Span]) -> list[Span]:

@@ -25,7 +25,7 @@ def read(source: Source, context: Context) -> Reading:
     for cell in notebook.cells:
         if notebook.language in SHELLS:
             kernel.script.run(cell)
-        elif notebook.language == "python":
+        elif notebook.language in ("python", "python3"):
             kernel.run_cell(cell)
     kernel.script.read_into(reading, context)
     _read_python(reading, kernel.python, Span(source, 0, 0), context)
