@@ -114,7 +114,9 @@ def _apply(override: Override, tree: Entries) -> None:
     if override.mark != "~":
         merge_into(tree, tuple(parents), Entries({key: _one_value(override)._replace(name=key)}))
         return
+    if not parents:
+        tree.pop(key, None)
+        return
     parent = find(tree, tuple(parents))
-    entries = parent.data if parent else tree
-    if isinstance(entries, Entries):
-        entries.pop(key, None)
+    if parent and isinstance(parent.data, Entries):
+        parent.data.pop(key, None)
