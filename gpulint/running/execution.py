@@ -113,7 +113,9 @@ class Execution(JobPart):
     def missing_items(self) -> list[MissingItem]:
         """What the first or last task of its array picks by its index, and does not find."""
         array = known(self.job.array)
-        if not array or not self._is_own_script or "SLURM_ARRAY_TASK_ID" not in self.job.body.mentioned:
+        if array is None or not array.ranges:  # `--array=` has none
+            return []
+        if not self._is_own_script or "SLURM_ARRAY_TASK_ID" not in self.job.body.mentioned:
             return []
         from gpulint.running.indices import missing_items
 

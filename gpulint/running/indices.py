@@ -67,7 +67,7 @@ class _Task(Trial):
                 if isinstance(word, nodes.Parameter):
                     self._note_item(word)
         status = super().run(node)
-        if node.name in _LINE_ZERO:
+        if node.name in _LINE_ZERO and node.name not in self.functions:
             self._note_line()
         return status
 
