@@ -110,18 +110,19 @@ def _value_problems(setting: Setting) -> list[Problem]:
     if setting.problem and not value_types.is_checked_last(setting.option.type):
         return [setting.problem]
     if setting.option.type == "mail-events" and setting.text and isinstance(setting.parsed, str):
-        return [_dropped_event(setting.text, word) for word in value_types.unknown_mail_events(setting.parsed)]
+        dropped = value_types.unknown_mail_events(setting.parsed)
+        if dropped:
+            return [_dropped_event(word) for word in setting.text.words("[^,]+") if word.text in dropped]
     return []
 
 
-def _dropped_event(events: Text, word: str) -> Problem:
-    start = events.text.index(word)
+def _dropped_event(word: Text) -> Problem:
     return Problem(
         kind="dropped-word",
-        span=events.slice(start, start + len(word)).place,
+        span=word.place,
         option="--mail-type",
-        value=word,
-        suggestion=nearest(word, value_types.value_type("mail-events")["words"]),
+        value=word.text,
+        suggestion=nearest(word.text, value_types.value_type("mail-events")["words"]),
         is_refused=False,
     )
 
