@@ -15,6 +15,8 @@ from gpulint.workspace.named_files import resolve
 
 
 def _unset(shell: Shell, words: list[Text], span: Span) -> Status:
+    if words and words[0].text == "-f":  # the names are those of functions
+        return True
     for word in words:
         name, bracket, _ = word.text.partition("[")
         if not name.isidentifier():
@@ -28,13 +30,23 @@ def _unset(shell: Shell, words: list[Text], span: Span) -> Status:
 
 def _set(shell: Shell, words: list[Text], span: Span) -> Status:
     texts = [word.text for word in words]
-    if any(re.fullmatch(r"[-+][a-z]*a[a-z]*|allexport", text) for text in texts[:2]):
-        shell.exports_all = texts[0].startswith("-")
+    _switch_allexport(shell, texts)
     if "--" in texts:
         shell.set_arguments(words[texts.index("--") + 1 :], span)
     elif texts and not texts[0].startswith(("-", "+")):
         shell.set_arguments(words, span)
     return True
+
+
+def _switch_allexport(shell: Shell, arguments: list[str]) -> None:
+    """`-a` and `-o allexport` turn it on, and the same with a plus turn it off."""
+    words = iter(arguments)
+    for word in words:
+        if word == "--" or not word.startswith(("-", "+")):
+            return
+        long_name = next(words, "") if word.endswith("o") else ""
+        if "a" in word or long_name == "allexport":
+            shell.exports_all = word.startswith("-")
 
 
 def _shift(shell: Shell, words: list[Text], span: Span) -> Status:

@@ -163,7 +163,8 @@ def _seq(shell: Shell, arguments: list[Text], span: Span) -> Text | None:
 def _expr(shell: Shell, arguments: list[Text], span: Span) -> Text | None:
     if not all(word.text in ("+", "-", "*", "/", "%") or arithmetic.as_sum(word.text) for word in arguments):
         return None
-    total = shell.calculate(" ".join(word.text for word in arguments), span)
+    terms = [word.text.lstrip("0") or "0" for word in arguments]  # to expr, a leading 0 does not mean octal
+    total = shell.calculate(" ".join(terms), span)
     return _line(Text(arithmetic.as_text(total, "$(expr ...)"), span))
 
 
