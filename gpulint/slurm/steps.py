@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 from gpulint.base.values import Maybe, Memory, Unknown, divide_up, known, parse_integer
 from gpulint.facts.things import fact
 from gpulint.shell.commands import Command, Wrapped
@@ -9,9 +11,11 @@ from gpulint.slurm.batch_environment import task_environment
 from gpulint.slurm.options.getopt import Arguments, read_arguments
 from gpulint.slurm.options.table import OptionTable
 from gpulint.slurm.request import Request, first_set, times
-from gpulint.slurm.step.holdings import Holdings
 from gpulint.slurm.step.layout import Layout
 from gpulint.text.symbolic import Text
+
+if TYPE_CHECKING:
+    from gpulint.slurm.step.holdings import Holdings
 
 
 def read_components(words: list[Text], table: OptionTable) -> list[Arguments]:
@@ -90,6 +94,8 @@ class Step(Layout):
     @fact
     def held(self) -> Holdings:
         """What its job has on the nodes that it can use."""
+        from gpulint.slurm.step.holdings import Holdings
+
         return Holdings(job=self.job, nodes=self.node_ceiling)
 
     @fact

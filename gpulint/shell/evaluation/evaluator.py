@@ -15,8 +15,7 @@ from gpulint.shell.evaluation import (
     simple_commands,
 )
 from gpulint.shell.evaluation.state import Code, Shell, Status
-from gpulint.shell.syntax import nodes
-from gpulint.shell.syntax.endings import always_exits
+from gpulint.shell.syntax import endings, nodes
 from gpulint.shell.syntax.grammar import parse
 from gpulint.shell.syntax.nodes import Block, Node
 from gpulint.shell.syntax.words import check_nesting
@@ -101,7 +100,7 @@ class Evaluator(Shell):
             self.run(command)
             if not self.leaving:
                 continue
-            if self.host.is_job and always_exits(command):
+            if self.host.is_job and endings.always_exits(command):
                 return  # what is kept below is no part of the job
             if not self.starts_afresh_after(command):
                 self.skip(Block(body.commands[number + 1 :]))

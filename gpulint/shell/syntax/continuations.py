@@ -7,8 +7,7 @@ from itertools import pairwise
 
 from gpulint.base.lazy_regex import regex
 from gpulint.base.tuples import NamedTuple
-from gpulint.shell.syntax import nodes
-from gpulint.shell.syntax.endings import up_to_exit
+from gpulint.shell.syntax import endings, nodes
 from gpulint.shell.syntax.grammar import parse
 from gpulint.shell.syntax.nodes import Block, Simple, Word, walk
 from gpulint.text.source import line_end, line_start
@@ -56,7 +55,7 @@ def stray_options(text: str) -> list[StrayOption]:
 def _simple_commands(text: str) -> list[Simple]:
     """Those that bash can reach, in the order in which they end: one with `$( )` in it follows what is inside."""
     commands = parse(text).body.commands
-    reached = Block(up_to_exit(commands) or commands)
+    reached = Block(endings.up_to_exit(commands) or commands)
     return sorted((node for node in walk(reached) if isinstance(node, Simple)), key=lambda command: command.end)
 
 

@@ -16,8 +16,8 @@ from gpulint.base import limits
 from gpulint.base.tuples import NamedTuple
 from gpulint.data import cache
 from gpulint.errors import LimitError
+from gpulint.shell.syntax import endings
 from gpulint.shell.syntax.comments import Comments
-from gpulint.shell.syntax.endings import last_offset, up_to_exit
 from gpulint.shell.syntax.lexer import Lexer, Token
 from gpulint.shell.syntax.nodes import Block, Node, Opaque, Program, ShellSyntaxError
 from gpulint.shell.syntax.productions import Builder, builder_for, simple_command
@@ -104,8 +104,8 @@ def _parse(text: str) -> Program:
 
 def _drop_text_after_exit(program: Program, text: str, error: ShellSyntaxError) -> bool:
     """False unless bash has left before it reads the line with the error."""
-    reached = up_to_exit(program.body.commands)
-    if reached is None or "\n" not in text[last_offset(reached[-1]) : error.start]:
+    reached = endings.up_to_exit(program.body.commands)
+    if reached is None or "\n" not in text[endings.last_offset(reached[-1]) : error.start]:
         return False
     program.body = Block(reached)
     return True

@@ -5,7 +5,7 @@ from __future__ import annotations
 from gpulint.base.lazy_regex import regex
 from gpulint.facts.problems import Problem
 from gpulint.slurm.header import word_splitting
-from gpulint.slurm.options.mistakes import LOOKALIKE_DASHES
+from gpulint.slurm.options.arguments import LOOKALIKE_DASHES
 from gpulint.slurm.options.setting import Setting
 from gpulint.slurm.options.table import OptionTable
 from gpulint.text.source import Span

@@ -10,7 +10,11 @@ from gpulint.facts.problems import Problem
 from gpulint.slurm.options.setting import Setting
 from gpulint.slurm.options.table import OptionTable
 from gpulint.text.source import Span
+from gpulint.text.stray_bytes import stray
 from gpulint.text.symbolic import Text
+
+# What word processors put in place of an option's dash. The bytes are those of a file that Windows saved.
+LOOKALIKE_DASHES = "\u2010\u2011\u2012\u2013\u2014\u2015\u2212" + stray(b"\x96\x97")
 
 
 class LineProblem(NamedTuple):

@@ -6,7 +6,7 @@ import re
 
 from gpulint.base.lazy_regex import regex
 from gpulint.slurm.options import mistakes
-from gpulint.slurm.options.arguments import Arguments, Cursor
+from gpulint.slurm.options.arguments import LOOKALIKE_DASHES, Arguments, Cursor
 from gpulint.slurm.options.setting import Setting, make_setting
 from gpulint.slurm.options.table import Option, OptionTable
 from gpulint.text.symbolic import Text, as_symbol, is_known, show
@@ -77,7 +77,7 @@ class _Reader(Cursor):
         if self._is_cut_off(word):
             mistakes.stray(self, word)
             self.give_up()
-        elif not word.text.isascii() and word.text.startswith(tuple(mistakes.LOOKALIKE_DASHES)):
+        elif not word.text.isascii() and word.text.startswith(tuple(LOOKALIKE_DASHES)):
             mistakes.lookalike_dash(self, word)
         elif word.text == "=" and self.result.settings:
             self.give_up()

@@ -5,15 +5,13 @@ from __future__ import annotations
 import re
 
 from gpulint.base.spelling import nearest
-from gpulint.slurm.options.arguments import Cursor
+from gpulint.slurm.options.arguments import LOOKALIKE_DASHES, Cursor
 from gpulint.slurm.options.setting import Setting
 from gpulint.slurm.options.table import Option, OptionTable
 from gpulint.text import stray_bytes
 from gpulint.text.source import Span
 from gpulint.text.symbolic import Text, show
 
-# The bytes are those of a file that Windows saved.
-LOOKALIKE_DASHES = "\u2010\u2011\u2012\u2013\u2014\u2015\u2212" + stray_bytes.stray(b"\x96\x97")
 _LIKENESS_OF_A_GUESS = 0.7  # enough to suggest a name
 _LIKENESS_OF_A_TYPO = 0.8  # enough to be sure that no plugin is meant
 
