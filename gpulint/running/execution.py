@@ -105,7 +105,7 @@ class Execution(JobPart):
         """It is an array, all its programs can be read, and nothing that differs between its tasks reaches one."""
         if not known(self.job.array) or not self._is_own_script:
             return False
-        from gpulint.running.copies import is_blind_to_index
+        from gpulint.running.arrays import is_blind_to_index
 
         return is_blind_to_index(self.work)
 
@@ -170,7 +170,7 @@ class Execution(JobPart):
         """The files in the folder of submission that every task of its array writes anew with `>`."""
         if not known(self.job.array) or not self._is_own_script:
             return []
-        from gpulint.running.copies import shared_outputs
+        from gpulint.running.arrays import shared_outputs
 
         return list(shared_outputs(self.work))
 
