@@ -20,7 +20,7 @@ def setup_text(command: Command) -> str | None:
     words = [word.text for word in command.words]
     if command.name in ("source", ".") and len(words) > 1 and words[1].rpartition("/")[2] == "activate":
         return command.text
-    if command.name in ("conda", "mamba", "micromamba") and words[1:2] == ["activate"]:
+    if command.name in syntax.CONDAS and words[1:2] == ["activate"]:
         return command.text
     if loaded_modules(command):
         return command.text
@@ -78,12 +78,14 @@ def _in_idle_script(text: str, shell: Command, commands: list[Command]) -> Activ
     script = inside[0].span.written().source
     if script is not shell.span.written().source:
         words = [word.text for word in shell.words if not word.text.startswith("-")]
-        text = "source " + show(" ".join(words[shell.name in SHELLS :]))
+        if shell.name in SHELLS:
+            words = words[1:]
+        text = "source " + show(" ".join(words))
     return Activation(text=text, how="script", span=shell.span)
 
 
 def _only_sets_up(command: Command) -> bool:
-    if command.name in ("conda", "mamba", "micromamba"):  # `conda create` is work
+    if command.name in syntax.CONDAS:  # `conda create` is work
         return command.context.is_captured or setup_text(command) is not None
     if command.name in ("source", "."):
         return not is_program(command)

@@ -14,14 +14,14 @@ from gpulint.running.trial import Trial
 from gpulint.shell.commands import Command
 from gpulint.shell.evaluation.state import Status
 from gpulint.shell.syntax import nodes
-from gpulint.slurm.batch_environment import value
+from gpulint.slurm.batch_environment import value, variable_of
 from gpulint.slurm.job import Job
 from gpulint.text.source import Span
 from gpulint.text.symbolic import Text
 from gpulint.workload.runs import Run
 from gpulint.workload.workload import Workload
 
-_BY_GPU_OPTION = {"SLURM_GPUS": "gpus", "SLURM_GPUS_PER_NODE": "gpus-per-node", "SLURM_GPUS_PER_TASK": "gpus-per-task"}
+_MAY_NAME_A_TYPE = ("gpus", "gpus-per-node", "gpus-per-task")
 
 
 def false_counts(work: Workload) -> Iterator[Count]:
@@ -36,10 +36,10 @@ def false_counts(work: Workload) -> Iterator[Count]:
 def _examples(job: Job) -> dict[str, str]:
     """What each such variable holds in this job. The number in a list is made up where it is not known."""
     examples = {}
-    for name, option in _BY_GPU_OPTION.items():
+    for option in _MAY_NAME_A_TYPE:
         setting = job.options.get(option)
         if setting and isinstance(setting.value, str) and ":" in setting.value:
-            examples[name] = setting.value
+            examples[variable_of(option)] = setting.value
     if job.least_nodes > 1:
         tasks = known(job.tasks_per_node) or 1
         examples["SLURM_TASKS_PER_NODE"] = f"{tasks}(x{job.least_nodes})"

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+from gpulint.base.lazy_regex import regex
 from gpulint.running.endings import hiding_ending
 from gpulint.running.things import Prerequisite
 from gpulint.shell.commands import Command, printer_of
@@ -14,8 +14,8 @@ from gpulint.text.symbolic import Symbol, Text, ancestry, as_symbol, symbols_in
 
 _ID_FIELD = 4  # of `Submitted batch job 123`
 _FIELD_PICKERS = {
-    "cut": re.compile(r"-d ? +-f ?(?P<field>[0-9])|-f ?(?P<other>[0-9]) -d ? "),
-    "awk": re.compile(r"\{ ?print \$(?P<field>[1-9]) ?;? ?\}(?P<other>)"),
+    "cut": regex(r"-d ? +-f ?([0-9])|-f ?([0-9]) -d ? "),
+    "awk": regex(r"\{ ?print \$([1-9]) ?;? ?\}"),
 }
 
 
@@ -32,11 +32,9 @@ def prerequisites(listing: Text, jobs: Sequence[Job]) -> Iterator[Prerequisite]:
             if unknown.label == "$?":
                 yield Prerequisite(kind=kind, holds="status", span=word.place)
             elif job := submitted.get(_sbatch_behind(unknown)):
-                found = Prerequisite(
-                    kind=kind, holds=_content(unknown, job), submission=job.submission, span=word.place
-                )
-                found.ending = hiding_ending(job)
-                yield found
+                holds = _content(unknown, job)
+                ending = hiding_ending(job)
+                yield Prerequisite(kind=kind, holds=holds, submission=job.submission, ending=ending, span=word.place)
 
 
 def _sbatch_behind(unknown: Symbol) -> Command | None:
@@ -86,13 +84,11 @@ def _may_print_id(job: Job) -> bool:
 def _field_picked(printer: Command, job: Job) -> int | None:
     """The word that `cut` or `awk` takes straight from sbatch."""
     pattern = _FIELD_PICKERS.get(printer.name)
-    if (
-        pattern is None
-        or printer.stdin is None
-        or printer_of(as_symbol(printer.stdin.text.strip())) is not job.submission
-    ):
+    if pattern is None or printer.stdin is None:
+        return None
+    if printer_of(as_symbol(printer.stdin.text.strip())) is not job.submission:
         return None
     match = pattern.fullmatch(" ".join(word.text for word in printer.words[1:]))
     if match is None:
         return None
-    return int(match["field"] or match["other"])
+    return int(match[1] or match[2])

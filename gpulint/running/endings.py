@@ -24,11 +24,8 @@ def hiding_ending(job: Job) -> Ending | None:
         return None
     program = programs[-1]
     path = syntax.path_to(program)
-    if (
-        syntax.as_written(program).span.origin is not origin
-        or not path
-        or any(isinstance(node, _DECIDES) for node in path)
-    ):
+    is_in_own_script = syntax.as_written(program).span.origin is origin
+    if not is_in_own_script or not path or any(isinstance(node, _DECIDES) for node in path):
         return None
     later = _statements_after(path)
     if not all(map(_cannot_fail, later)):

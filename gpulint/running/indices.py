@@ -29,12 +29,15 @@ def missing_items(work: Workload, first: int, last: int) -> Iterator[MissingItem
     """Those that only one of the two tasks misses, or that they miss differently. Others have another cause."""
     if not _may_miss_items(work.job):
         return
-    ends = [_missed_by(work, task) for task in (first, last)]
-    for own, other in (ends, ends[::-1]):
-        elsewhere = {(item.span.written(), item.index) for item in other}
-        for item in own:
-            if (item.span.written(), item.index) not in elsewhere:
-                yield item
+    by_first = _missed_by(work, first)
+    by_last = _missed_by(work, last)
+    yield from _not_among(by_first, by_last)
+    yield from _not_among(by_last, by_first)
+
+
+def _not_among(items: list[MissingItem], others: list[MissingItem]) -> list[MissingItem]:
+    elsewhere = {(other.span.written(), other.index) for other in others}
+    return [item for item in items if (item.span.written(), item.index) not in elsewhere]
 
 
 def _may_miss_items(job: Job) -> bool:
@@ -112,12 +115,14 @@ def _names_given(use: Span) -> set[str]:
 def _conditions(origin: Origin) -> Iterator[object]:
     """All that stands in a test of emptiness or of a file, and every parameter that has a default."""
     for simple in syntax.simples_of(origin):
-        if simple.name in ("[", "test") and any(
-            re.fullmatch("-[a-z]", word or "") for word in syntax.literals_of(simple)
-        ):
+        if simple.name in ("[", "test") and any(map(_is_unary_test, syntax.literals_of(simple))):
             yield from nodes.walk(simple)
     for node in nodes.walk(parse(origin.text).body):
-        if isinstance(node, nodes.Test) and re.fullmatch("-[a-z]", node.operator):
+        if isinstance(node, nodes.Test) and _is_unary_test(node.operator):
             yield from nodes.walk(node)
         elif isinstance(node, nodes.Parameter) and node.operator[-1:] in ("-", "=", "+"):
             yield node
+
+
+def _is_unary_test(word: str | None) -> bool:
+    return re.fullmatch("-[a-z]", word or "") is not None

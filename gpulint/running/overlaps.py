@@ -111,11 +111,8 @@ def _holds_cpus(step: Step) -> bool:
     may_inherit_count = job.cpus_per_task is not None and not job.releases.all_until("23.02")
     if not is_exact and not may_inherit_count and job.lacks("cpus-per-gpu", "threads-per-core", "hint"):
         return True
-    if (
-        job.is_exclusive is not False
-        or job.gets_whole_nodes is True
-        or not job.sets_any("ntasks", "ntasks-per-node", "cpus-per-task")
-    ):
+    may_have_whole_nodes = job.is_exclusive is not False or job.gets_whole_nodes is True
+    if may_have_whole_nodes or not job.sets_any("ntasks", "ntasks-per-node", "cpus-per-task"):
         return False
     if is_exact and step.cpus_per_task != job.cpus_per_task:
         return False

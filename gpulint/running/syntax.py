@@ -11,6 +11,7 @@ from gpulint.shell.syntax import nodes
 from gpulint.shell.syntax.grammar import parse
 from gpulint.text.source import Origin
 
+CONDAS = ("conda", "mamba", "micromamba")
 _INSTALLS = ("create", "install", "update", "build", "run")
 
 
@@ -75,6 +76,6 @@ def is_in(path: tuple[object, ...], node: object) -> bool:
 
 def is_brief(command: Command) -> bool:
     """It returns at once, and does none of the job's work."""
-    if command.name in ("conda", "mamba", "micromamba") and any(word.text in _INSTALLS for word in command.words):
+    if command.name in CONDAS and any(word.text in _INSTALLS for word in command.words):
         return False
     return command.name in table("running")["brief-commands"]
