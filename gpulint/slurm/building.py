@@ -15,7 +15,7 @@ from gpulint.slurm.header import pbs_and_lsf
 from gpulint.slurm.header.reader import Header
 from gpulint.slurm.job import Body, Job
 from gpulint.slurm.merging import merge, read_variables
-from gpulint.slurm.options.getopt import Arguments
+from gpulint.slurm.options.arguments import Arguments
 from gpulint.slurm.options.table import OptionTable, Releases, option_table
 from gpulint.slurm.request import GPU_OPTIONS, Options
 from gpulint.slurm.steps import Step

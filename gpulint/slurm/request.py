@@ -75,6 +75,11 @@ def at_least(*bounds: Maybe[int]) -> Maybe[int]:
     return first_unknown(*bounds)
 
 
+def lowest(*bounds: Maybe[int]) -> int | None:
+    """The lowest of the upper bounds that are known."""
+    return min(_numbers(bounds), default=None)
+
+
 def first_set(*values: Maybe[int]) -> Maybe[int]:
     for value in values:
         if value is not None:

@@ -8,7 +8,8 @@ from gpulint.base.values import Maybe, Memory, Unknown, divide_up, known, parse_
 from gpulint.facts.things import fact
 from gpulint.shell.commands import Command, Wrapped
 from gpulint.slurm.batch_environment import task_environment
-from gpulint.slurm.options.getopt import Arguments, read_arguments
+from gpulint.slurm.options.arguments import Arguments
+from gpulint.slurm.options.getopt import read_arguments
 from gpulint.slurm.options.table import OptionTable
 from gpulint.slurm.request import Request, first_set, times
 from gpulint.slurm.step.layout import Layout
@@ -78,7 +79,9 @@ class Step(Layout):
             return known(self.cpus_per_task) or 1
         if exported := self.command.variable("SRUN_CPUS_PER_TASK"):
             is_read = self.releases.all_since("22.05") and self.releases.all_until("23.02")
-            return (is_read and parse_integer(exported.text)) or 1
+            if not is_read:
+                return 1
+            return parse_integer(exported.text) or 1
         is_inherited = self.releases.all_since("23.11") or self.releases.all_until("21.08")
         if is_inherited and self.inherits("cpus-per-task") and self.lacks("cpus-per-gpu"):
             return known(self.job.cpus_per_task) or 1

@@ -10,7 +10,8 @@ from gpulint.facts.problems import Problem
 from gpulint.slurm.header import causes, templates, word_splitting
 from gpulint.slurm.header.word_splitting import Directive
 from gpulint.slurm.options import blanks
-from gpulint.slurm.options.getopt import Arguments, read_arguments
+from gpulint.slurm.options.arguments import Arguments
+from gpulint.slurm.options.getopt import read_arguments
 from gpulint.slurm.options.table import OptionTable
 from gpulint.text import placeholders
 from gpulint.text.source import Origin, Span, line_end
@@ -84,8 +85,8 @@ class Component:
             begin = separator.end()
         body = Text(text[begin:end], Span(self._origin, begin, end))
         if self._is_template or _may_have_blanks(body.text):
-            body, blanks = templates.blank_placeholders(body, is_template=self._is_template)
-            self.problems += blanks
+            body, problems = templates.blank_placeholders(body, is_template=self._is_template)
+            self.problems += problems
         words, problem = word_splitting.split(body, self._table.releases)
         if problem:
             self.problems.append(problem)

@@ -106,8 +106,9 @@ def _placeholder_in(setting: Setting, table: OptionTable) -> re.Match[str] | Non
     if setting.origin not in ("header", "command line") or setting.name == "wrap":
         return None
     if setting.origin == "command line":  # a header's marks are found before its words are split
-        for marked in placeholders.find_all(setting.written):
-            return marked
+        marked = placeholders.find_all(setting.written)
+        if marked:
+            return marked[0]
     if not _may_be_blank(setting):
         return None
     return blanks.blank_in(setting.option, setting.written, table.releases)

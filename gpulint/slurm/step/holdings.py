@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from gpulint.base.lazy import lazy
-from gpulint.base.values import Maybe, Memory, Unknown, known
+from gpulint.base.values import Maybe, Memory, Unknown, divide_up, known
 from gpulint.facts.things import Thing, fact
 from gpulint.slurm.batch_environment import TASK_COUNT_OPTIONS
 from gpulint.slurm.job import Job
-from gpulint.slurm.request import first_set, times
+from gpulint.slurm.request import first_set, lowest, times
 
 _THREADS_PER_CORE = 2  # at most, on the clusters that are taken into account
 
@@ -48,7 +48,7 @@ class Holdings(Thing):
         if isinstance(job.gpus_on_node, int) or job.wants_gpus is not True:
             return job.gpus_on_node
         by_tasks = times(job.gpus_per_task, self._tasks_per_node)
-        return _lowest(by_tasks, self._left_by_other_nodes(job.gpu_ceiling)) or Unknown("the job's GPUs are not known")
+        return lowest(by_tasks, self._left_by_other_nodes(job.gpu_ceiling)) or Unknown("the job's GPUs are not known")
 
     @fact
     def memory_per_node(self) -> Maybe[Memory]:
@@ -127,18 +127,11 @@ class Holdings(Thing):
         return _in_whole_cores(tasks, cpus // tasks)
 
     def _on_nodes(self, per_node: Maybe[int], in_all: Maybe[int]) -> Maybe[int]:
-        lowest = _lowest(in_all, times(per_node, self.nodes))
-        if lowest is None:
-            return in_all
-        return lowest
+        return first_set(lowest(in_all, times(per_node, self.nodes)), in_all)
 
 
 def _in_whole_cores(parts: int, cpus_each: int) -> int:
-    return parts * (cpus_each + -cpus_each % _THREADS_PER_CORE)
-
-
-def _lowest(*bounds: Maybe[int]) -> int | None:
-    return min((bound for bound in bounds if isinstance(bound, int)), default=None)
+    return parts * divide_up(cpus_each, _THREADS_PER_CORE) * _THREADS_PER_CORE
 
 
 def _whole_parts(amount: Maybe[int], size: int) -> Maybe[int]:

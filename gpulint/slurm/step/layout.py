@@ -10,7 +10,7 @@ from gpulint.facts.things import fact
 from gpulint.shell.commands import Command
 from gpulint.slurm.batch_environment import TASK_COUNT_OPTIONS, is_from_slurm, variable_of
 from gpulint.slurm.job import JobPart
-from gpulint.slurm.request import Request, first_set, shared, times
+from gpulint.slurm.request import Request, first_set, lowest, shared, times
 from gpulint.text.symbolic import as_symbol
 
 _HETEROGENEOUS = Unknown("the job is heterogeneous")
@@ -47,7 +47,8 @@ class Layout(Request, JobPart):
             return self.job.node_count
         tasks = self._set_tasks
         nodes = self._wanted_nodes
-        if tasks == 1 or nodes == 1 == (self.most_nodes or 1):
+        wants_one_node = nodes == 1 and (self.most_nodes or 1) == 1
+        if tasks == 1 or wants_one_node:
             return 1
         if self.nodes != self.most_nodes and isinstance(self.nodes, int):
             return Unknown("--nodes is a range")
@@ -71,8 +72,7 @@ class Layout(Request, JobPart):
     @fact
     def node_ceiling(self) -> Maybe[int]:
         """The most nodes that it can get."""
-        bounds = [self.most_nodes, self.get("ntasks"), self.job.node_ceiling]
-        return min((bound for bound in bounds if isinstance(bound, int)), default=self.job.node_ceiling)
+        return first_set(lowest(self.most_nodes, self.get("ntasks"), self.job.node_ceiling), self.job.node_ceiling)
 
     @lazy
     def _wanted_nodes(self) -> Maybe[int]:
