@@ -10,10 +10,6 @@ from math import prod
 from gpulint.base import limits
 
 
-class TooManyHostsError(ValueError):
-    pass
-
-
 def expand(text: str) -> list[str]:
     """The names in a list, without repeats. Raises ValueError if the list is malformed."""
     names: list[str] = []
@@ -44,7 +40,7 @@ def _choices(part: str) -> list[str]:
 
 def _check_count(count: int) -> None:
     if count > limits.HOSTS:
-        raise TooManyHostsError(f"it names more than {limits.HOSTS} nodes")
+        raise ValueError(f"it names more than {limits.HOSTS} nodes")
 
 
 def compress(names: Iterable[str]) -> str:

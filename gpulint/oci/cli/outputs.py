@@ -14,7 +14,6 @@ from gpulint.oci.cli.usage import Usage
 from gpulint.oci.request import Answer, Request
 from gpulint.shell.commands import Command, printer_of
 from gpulint.text.symbolic import Text, as_symbol, show
-from gpulint.workspace.named_files import resolve
 
 _ENVELOPE = ("etag", "opc-next-page", "opc-work-request-id", "opc-request-id", "opc-total-items")
 _DEEPEST_TRACE = 8
@@ -100,7 +99,7 @@ class Outputs:
         flags, operands, _ = jq_command.read_invocation(command)
         content = command.stdin
         if len(operands) > 1:
-            content = command.variables.written_at(command.time, resolve(command.folder, operands[1].text))
+            content = command.written_to(operands[1])
         given = self._input_of(command, content)
         reads_otherwise = any(flag in flags for flag in "snRf")
         if given is None or not operands or reads_otherwise:

@@ -8,7 +8,7 @@ from gpulint.shell.evaluation import arithmetic, braces, parameters, storage
 from gpulint.shell.evaluation.state import Shell
 from gpulint.shell.syntax.nodes import Arithmetic, Literal, Parameter, Part, Substitution, Word
 from gpulint.text.source import Span
-from gpulint.text.symbolic import Piece, Sum, Text, as_symbol, is_known, label, symbol, unknown_text
+from gpulint.text.symbolic import Piece, Sum, Text, as_symbol, is_known, label, symbol, unknown_at
 
 _NEED_WORK = frozenset("{*?~")
 _BLANKS = " \t\n"
@@ -77,7 +77,7 @@ def _expanded(shell: Shell, part: Parameter | Arithmetic | Substitution, use: Sp
 
 def _substitute(shell: Shell, substitution: Substitution, use: Span) -> Text:
     if substitution.body is None:
-        return unknown_text(use, label(use))
+        return unknown_at(use)
     with shell.subshell(is_captured=True):
         output = shell.capture(substitution.body, use)
     if substitution.is_file:

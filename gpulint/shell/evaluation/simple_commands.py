@@ -20,7 +20,7 @@ from gpulint.shell.syntax import nodes
 from gpulint.shell.syntax.words import check_nesting
 from gpulint.shell.variables import ARGUMENTS, FOLDER, Variable
 from gpulint.text.source import Span
-from gpulint.text.symbolic import Text, as_symbol, label, unknown_text
+from gpulint.text.symbolic import Text, as_symbol, unknown_at, unknown_text
 from gpulint.workspace.named_files import resolve
 
 
@@ -70,8 +70,7 @@ def _expand(shell: Shell, items: list[nodes.Word | nodes.Assignment]) -> list[Te
             continue
         fields = shell.fields(item)
         if not fields and len(words) > 1 and _is_blank_value(item, words[-1].text):
-            span = Span(shell.origin, item.start, item.end)
-            fields = [unknown_text(span, label(span), splits=True)]
+            fields = [unknown_at(Span(shell.origin, item.start, item.end), splits=True)]
         words += fields
     shell.spend(len(words) // 8)
     return words
@@ -98,7 +97,7 @@ def _is_blank_value(word: nodes.Word, previous: str) -> bool:
 def _run_named(shell: Shell, words: list[Text], span: Span) -> Status:
     function = shell.functions.get(words[0].text)
     if function is None:
-        return run_words(shell, words, span)
+        return _run_words(shell, words, span)
     key = id(function.node)
     if key in shell.costly:
         shell.is_sampled = True
@@ -128,7 +127,7 @@ def _call(shell: Shell, function: Code, arguments: list[Text], span: Span) -> St
     return status
 
 
-def run_words(shell: Shell, words: list[Text], span: Span) -> Status:
+def _run_words(shell: Shell, words: list[Text], span: Span) -> Status:
     """Run a builtin or a program, passing over any function of that name."""
     unknown = as_symbol(words[0].text)
     if unknown and unknown.default:  # `${PYTHON:-python} train.py`
@@ -149,7 +148,7 @@ def _run_prefixed(shell: Shell, prefix: str, words: list[Text], span: Span) -> N
     if not words or words[0].text.startswith("-"):
         shell.emit(unknown_text(span))
         return
-    run_words(shell, words, span)
+    _run_words(shell, words, span)
     if prefix == "exec":
         shell.leaving = "exit"
 
@@ -184,5 +183,5 @@ def _run_wrapped(shell: Shell, command: Command, wrapped: Wrapped) -> None:
                 shell.variables.put(name, Variable(value, exported=True))
         if wrapped.folder:
             shell.variables.set(FOLDER, Text(resolve(shell.folder, wrapped.folder.text), wrapped.folder.span))
-        run_words(shell, wrapped.words, wrapped.words[0].place._replace(via=command.span))
+        _run_words(shell, wrapped.words, wrapped.words[0].place._replace(via=command.span))
     shell.depth -= 1

@@ -14,7 +14,6 @@ from gpulint.shell.syntax.nodes import Block
 from gpulint.text.symbolic import Text, as_symbol, unknown_text
 
 _OPTION_WITH_VALUE = regex(r"-([IiLnPdEsa])(.*)")
-_OPTION = regex(r"-.*")
 
 
 class _Line(NamedTuple):
@@ -44,7 +43,7 @@ def run(shell: Shell, command: Command, start: Callable[[list[Text]], None]) -> 
 def _read_line(words: list[Text]) -> _Line:
     marker = None
     runs_one_each = False
-    while words and _OPTION.fullmatch(words[0].text):
+    while words and words[0].text.startswith("-"):
         option = words.pop(0).text
         if option == "--replace":
             marker = "{}"

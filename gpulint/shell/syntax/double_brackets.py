@@ -8,10 +8,10 @@ from gpulint.base.lazy_regex import regex
 from gpulint.shell.syntax.nodes import ShellSyntaxError, Test, Word
 from gpulint.shell.syntax.words import WordScanner, check_nesting
 
-BINARY_TESTS = frozenset(
+_BINARY_TESTS = frozenset(
     ("=", "==", "!=", "=~", "<", ">", "-eq", "-ne", "-lt", "-le", "-gt", "-ge", "-nt", "-ot", "-ef")
 )
-UNARY_TEST = regex(r"-[abcdefghknoprstuvwxzGLNORS]")
+_UNARY_TEST = regex(r"-[abcdefghknoprstuvwxzGLNORS]")
 _SYMBOL = regex(r"&&|\|\||[()]|[<>](?!\()|(?:\]\]|!)(?=[\s;&|()<>]|$)")
 
 
@@ -52,7 +52,7 @@ class _Reader:
             self.expect(")")
             return test
         left = self._word()
-        if UNARY_TEST.fullmatch(left.plain or ""):
+        if _UNARY_TEST.fullmatch(left.plain or ""):
             return Test(left.plain or "", (self._word(),))
         symbol = self._symbol()
         if symbol in ("]]", "&&", "||", ")"):
@@ -60,7 +60,7 @@ class _Reader:
         if symbol:
             self._accept(symbol)
         operator = symbol or self._word().plain
-        if operator not in BINARY_TESTS:
+        if operator not in _BINARY_TESTS:
             raise self._error()
         return Test(operator or "", (left, self._word(is_regex=operator == "=~")))
 
