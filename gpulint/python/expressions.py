@@ -92,7 +92,9 @@ class Expressions:
     def _attribute(self, node: cst.Attribute, scope: str) -> Value:
         if self._names.is_namespace(dotted(node.value), scope):
             return self._options.get(node.attr.value)
-        return ["name", self._names.full_name(node) or None]
+        if name := self._names.full_name(node):
+            return ["name", name]
+        return None
 
     def _part_of_text(self, part: cst.BaseFormattedStringContent, scope: str, depth: int) -> Value:
         if isinstance(part, cst.FormattedStringExpression):

@@ -54,6 +54,7 @@ def value_used(program):
         ("import os\nuse(int(os.environ['LOCAL_RANK']))", Variable("LOCAL_RANK")),
         ("import os\nuse(os.getenv('N'))", 8),
         ("use(*values)", Unknown),
+        ("use(config['trainer'].nodes)", Unknown),
         ("use(0x" + "f" * 100 + ")", Unknown),
         ("use()", None),
     ],
