@@ -154,8 +154,7 @@ class Module(Record):
     @_answered_once
     def computes(self, pattern: str, word: str) -> bool:
         """Whether the pattern, which has this word in it, is found in an operation as summary.py writes them."""
-        summaries = self._reader.about_text(word)
-        return any(re.search(pattern, summary.operations, re.MULTILINE) for summary in summaries)
+        return re.search(pattern, self._about(f"*{word}*").operations, re.MULTILINE) is not None
 
     @_answered_once
     def calls_of(self, names: tuple[str, ...]) -> list[Statement]:

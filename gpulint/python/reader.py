@@ -44,7 +44,7 @@ class Reader:
         return self._summary(select)
 
     def about_name(self, name: str) -> Summary:
-        """It has every use of the name, but not the values of their arguments."""
+        """It has every use of the name, but not the values of their arguments. `*` is a wildcard."""
         return self._summary(lambda _, selection: selection.keep(selection.uses_of(name)))
 
     def about_calls(self, identifiers: Iterable[str]) -> Summary:

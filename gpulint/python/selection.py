@@ -15,7 +15,16 @@ from gpulint.python.outline import DEFINITIONS, Outline, Piece
 IMPORTS = (ast.Import, ast.ImportFrom)
 
 # Each may read the command line, or change what an option holds.
-_ON_ALL_OPTIONS = ("parse_args", "parse_known_args", "get_args", "set_defaults", "argv", "setattr", "vars", "__dict__")
+_ON_ALL_OPTIONS = (
+    "*parse_args",
+    "*parse_known_args",
+    "*get_args",
+    "set_defaults",
+    "argv",
+    "setattr",
+    "vars",
+    "__dict__",
+)
 
 Scope = tuple[str, ...]
 
@@ -140,8 +149,8 @@ class Selection:
         for piece in self._bindings(owner, scope, purpose="namespace"):
             self.keep([piece, *self._definitions_named_in(piece)])
         if self._is_new("options"):
-            for name in _ON_ALL_OPTIONS:
-                self.keep(self._outline.naming(name))
+            for pattern in _ON_ALL_OPTIONS:
+                self.keep(self.uses_of(pattern))
             self._want_arguments(self._declarations.get(None, ()))
         if self._is_new("option", attribute):
             self.keep(piece for piece in self._outline.naming(attribute) if _assigns_attribute(piece, attribute))

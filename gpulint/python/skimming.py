@@ -12,7 +12,9 @@ from gpulint.base.lazy_regex import regex
 from gpulint.base.tuples import NamedTuple
 
 _MOST_OPENING_IMPORTS = 50
-_FROM_IMPORT = regex(r"from(?<!\wfrom)[ \t]*+([\w.]++)[ \t\\\n]*+import[ \t]*+(\([^()]*+\)|(?:[\w, \t]|\\\n)*+)")
+_FROM_IMPORT = regex(
+    r"from(?<!\wfrom)[ \t]*+([\w.]++)[ \t\\\n]*+import[ \t]*+(\((?:[^()#]|#.*)*+\)|(?:[\w, \t]|\\\n)*+)"
+)
 _PLAIN_IMPORT = regex(r"import[ \t]((?:[\w., \t]|\\\n)*+)")
 _NUMBER = regex(r"(?<![\w.-])([0-9]++)(?![.eE])([xXoObB_{]?)")
 _DOTTED_NAME = regex(r"[\w.]+")

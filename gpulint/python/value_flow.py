@@ -15,17 +15,23 @@ from gpulint.python import skimming
 
 _MOST_STEPS = 3000
 _LONGEST_EXPRESSION = 5000
+_LONGEST_NAME = 80
 _FOLLOWED = ("int", "str", "device", "format", "get", "getenv", "environ")  # any other call or item has no value
 _ASSIGNS = regex(r"[\s\\]*+(?::[^=\n]{0,200})?=(?!=)")  # after a name: an assignment or a keyword argument
+_WORD = regex(r"\w+")
 _DEFINITION = regex(r"def\s+(\w+)\s*\(")
 # A string with no field in it, a name that is called or leads on, an attribute, or a variable.
 _TERM = regex(
-    r"""(?<![\w}])(?:"[^"'{\n]*"|'[^"'{\n]*')|\w++(?:["']|\s*(?:\(|(?=\.)|=(?!=)))"""
+    r"""(?<![\w}])(?:"[^"'{\n]*"|'[^"'{\n]*')|\w++(?:["']|\s*(?:\(|(?=\.(?!format\b))|=(?!=)))"""
     r"|\.\s*(\w++)(?!\s*[.(])|([^\W\d]\w*+)"
 )
 _HEAD = regex(r"(?:\s|#.*)*+(?:([\w.]++)\s*([(\[]|=(?!=))?)?")  # layout, and then perhaps a name with what it opens
-_REST_OF_LIST = regex(r"(?:[ \t]*,[ \t]*\w+)++[ \t]*(?=[\n#;]|$)")
-_PUNCTUATION = regex(r"""(?s)#[^\n]*|\\.|"(?:\\.|[^"\\\n])*+"|'(?:\\.|[^'\\\n])*+'|[()\[\]{},\n]""")
+_REST_OF_LIST = regex(r"""(?:[ \t]*,[ \t]*[\w.:"'-]+)++[ \t]*(?=[\n#;]|$)""")
+# Brackets, commas and line ends, and the comments and strings in which they do not count.
+_PUNCTUATION = regex(
+    r"""(?s)[()\[\]{},\n]|#[^\n]*|\\."""
+    r"""|("{3}|'{3})(?:\\.|[^\\])*?(?:\1|\Z)|"(?:\\.|[^"\\\n])*+"|'(?:\\.|[^'\\\n])*+'"""
+)
 
 
 def text_behind(text: str, functions: Iterable[str], keywords: Iterable[str]) -> str | None:
@@ -58,6 +64,9 @@ class _Flow:
                 if attribute not in attributes:
                     attributes.add(attribute)
                     found += self._option_kept_as(attribute)
+        words = set(_WORD.findall("\n".join(found)))
+        if words:
+            found += [original for original, alias in self._renamings if alias in words]
         return "\n".join(found)
 
     def _given_to(self, functions: Iterable[str], keywords: Iterable[str]) -> Iterator[str]:
@@ -72,13 +81,11 @@ class _Flow:
                 yield self._value(passing.end())
 
     def _values_of(self, name: str) -> Iterator[str]:
-        """What is assigned to it, passed as it, or imported as it."""
+        """What is assigned to it, or passed as it."""
         definitions = set()
         for start, end in self._uses_of(name):
             if assigns := _ASSIGNS.match(self.text, end):
                 yield self._value(assigns.end())
-            if imported := self._imported_as(start):
-                yield f"{imported}("
             definitions.add(bisect_right(self._definition_starts, start) - 1)
         for number in definitions - {-1}:
             yield from self._passed_as(name, *self._definitions[number])
@@ -93,12 +100,16 @@ class _Flow:
             if not (before.isalnum() or after.isalnum() or before in ("_", ".") or after == "_"):
                 yield start, end
 
-    def _imported_as(self, start: int) -> str:
-        """What stands before the `as` that stands before this name, if one does."""
-        if not self.text.endswith("as ", 0, start):
-            return ""
-        before = self.text[max(start - 80, 0) : start - len("as ")]
-        return before.rstrip().rpartition(" ")[2]
+    @lazy
+    def _renamings(self) -> list[tuple[str, str]]:
+        """The words on either side of each `as`."""
+        renamings = []
+        for offset in skimming.offsets_of(self.text, " as "):
+            before = self.text[max(offset - _LONGEST_NAME, 0) : offset]
+            alias = self._head(offset + len(" as "))[0]
+            if alias:
+                renamings.append((before.rstrip().rpartition(" ")[2], alias))
+        return renamings
 
     @lazy
     def _definitions(self) -> list[tuple[str, int]]:
@@ -134,11 +145,23 @@ class _Flow:
             if self._with_underscores.startswith(("'", '"'), offset + len(attribute)):
                 numbers.add(bisect_right(self._option_starts, offset) - 1)
         for number in numbers - {-1}:
-            start = self._option_starts[number]
-            items = [item for item in self._items(start) if self._keyword_at(item) in (None, "default", "dest")]
-            values = [self._up_to(item, ends=",") for item in items]
+            values = self._flags_and_default(self._option_starts[number])
             if any(_names_attribute(value, attribute) for value in values):
                 yield from values
+        yield from self._of_unnamed_options
+
+    def _flags_and_default(self, start: int) -> list[str]:
+        items = [item for item in self._items(start) if self._keyword_at(item) in (None, "default", "dest")]
+        return [self._up_to(item, ends=",") for item in items]
+
+    @lazy
+    def _of_unnamed_options(self) -> list[str]:
+        """An option whose flag is not written out may be kept under any name."""
+        values = []
+        for start in self._option_starts:
+            if self._head(start)[0]:
+                values += self._flags_and_default(start)
+        return values
 
     @lazy
     def _option_starts(self) -> list[int]:
@@ -168,8 +191,7 @@ class _Flow:
 
     @lazy
     def _renames_followed(self) -> bool:
-        renamed = (self._imported_as(offset + len(" as ")) for offset in skimming.offsets_of(self.text, " as "))
-        return any(name.endswith(_FOLLOWED) for name in renamed)
+        return any(original.endswith(_FOLLOWED) for original, _ in self._renamings)
 
     def _keyword_at(self, start: int) -> str | None:
         name, opening, _ = self._head(start)

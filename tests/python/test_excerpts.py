@@ -119,3 +119,8 @@ def test_libcst_is_given_only_what_bears_on_the_question(monkeypatch):
 )
 def test_odd_layout_and_newer_syntax_are_read(code):
     assert [call.span().text for call in module_of(code).calls_of(("use",))] == ["use(1)"]
+
+
+def test_an_operation_is_found_under_an_imported_name():
+    code = "from torch.cuda import device_count as gpus\ncard = rank % gpus()\n"
+    assert module_of(code).computes("% .*device_count", "device_count")

@@ -6,6 +6,7 @@ from gpulint.python import summary
 from tests.workload.reading import workload_of
 
 PARSER = "import argparse\np = argparse.ArgumentParser()\n"
+ON = PARSER + "p.add_argument('--on', default=1)\n"
 # Each picks a GPU that a job with one does not have.
 PICKS_MISSING_GPU = [
     "x.to(1)",
@@ -28,6 +29,11 @@ PICKS_MISSING_GPU = [
     PARSER + "p.add_argument('--the-card', default=1)\nargs = p.parse_args()\nx.to(args.the_card)",
     PARSER + "p.add_argument('--given', dest='card')\nargs = p.parse_args()\nx.to(args.card)",
     PARSER + "p.add_argument('-g', type=int, default=0)\nargs = p.parse_args()\nx.to(args.g)",
+    PARSER + 'p.add_argument("--on", help="""One\nGPU""", default="cuda:1")\nargs = p.parse_args()\nx.to(args.on)',
+    PARSER + "p.add_argument('--on', help='''a) CPU\nb) GPU''', default=1)\nargs = p.parse_args()\nx.to(args.on)",
+    PARSER + "FLAG = '--on'\np.add_argument(FLAG, default=1)\nargs = p.parse_args()\nx.to(args.on)",
+    ON + "def fit(opt):\n    x.to(opt.on)\ndef main():\n    opt = my_parse_args()\n    fit(opt)\nmain()",
+    ON + "args = p.parse_args()\ncards = 0, args.on\ntorch.nn.DataParallel(x, device_ids=cards)",
     "def work(rank):\n    x.to(rank)\ntorch.multiprocessing.spawn(work, nprocs=2)",
 ]
 USUAL_TRAINING = """import os
@@ -75,3 +81,25 @@ def test_no_excess_of_workers_is_skimmed_over(code):
 def test_an_import_in_a_docstring_is_not_taken_for_one():
     with workload_of("python cut.py", files={"cut.py": '"""Do not\nimport torch\n"""\nimport numpy\n'}) as work:
         assert work.is_cpu_only is True
+
+
+def test_a_rank_under_another_name_is_not_skimmed_over():
+    code = "import torch\nfrom torch.distributed import get_rank as me\ntorch.cuda.set_device(int(me()))\n"
+    command = "srun torchrun --nnodes=2 --nproc-per-node=1 fit.py"
+    with workload_of(command, "-N2 --gres=gpu:1", {"fit.py": code}) as work:
+        assert [use.amount for use in work.devices] == [use.amount for use in work.device_uses] == [1]
+
+
+def test_a_device_name_from_a_template_is_not_skimmed_over():
+    with workload_of("python fit.py", files={"fit.py": "card = 'cuda:{}'\nx.to(card.format(0))\n"}) as work:
+        assert [use.what for use in work.gpu_uses] == ["x.to"]
+
+
+def test_brackets_in_a_comment_hide_no_import():
+    files = {
+        "fit.py": "from lab import (\n    cut,  # the data (cached)\n    net,\n)\n",
+        "lab/__init__.py": "",
+        "lab/net.py": "x.cuda()\n",
+    }
+    with workload_of("python fit.py", files=files) as work:
+        assert [use.what for use in work.gpu_uses] == ["x.cuda"]
