@@ -9,9 +9,11 @@ from typing import Any
 from gpulint.data import cache
 from gpulint.errors import GpulintError
 from gpulint.text.source import Source
-from gpulint.workspace.named_files import Files
+from gpulint.text.symbolic import Text
+from gpulint.workspace.named_files import Files, resolve
 
 SETTINGS_BYTES = 2**18
+_PIXI_MANIFESTS = ("pixi.toml", "pyproject.toml")
 
 
 def project_files(names: tuple[str, ...], folder: str, files: Files) -> Iterator[Source]:
@@ -22,6 +24,15 @@ def project_files(names: tuple[str, ...], folder: str, files: Files) -> Iterator
         for path in filter(files.workspace.is_file, paths):
             if source := files.read_real(path, SETTINGS_BYTES):
                 yield source
+
+
+def pixi_manifests(named: Text | None, folder: str, files: Files) -> Iterator[Source]:
+    """The files that pixi may take for its manifest. `named` is the file or folder that an option gives."""
+    if not named:
+        return project_files(_PIXI_MANIFESTS, folder, files)
+    path = resolve(folder, named.text)
+    paths = [path, *(f"{path}/{name}" for name in _PIXI_MANIFESTS)]
+    return filter(None, (files.read(path, SETTINGS_BYTES) for path in paths))
 
 
 def toml_settings(source: Source, files: Files) -> dict[str, Any]:

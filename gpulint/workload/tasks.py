@@ -8,10 +8,9 @@ from typing import Any
 
 from gpulint.shell.commands import Command, Wrapped
 from gpulint.text.symbolic import Text, is_known
-from gpulint.workload.project_files import SETTINGS_BYTES, project_files, section, toml_settings
-from gpulint.workspace.named_files import Files, real_folder, resolve
+from gpulint.workload.project_files import pixi_manifests, section, toml_settings
+from gpulint.workspace.named_files import Files, real_folder
 
-_MANIFESTS = ("pixi.toml", "pyproject.toml")
 _MOST_TASKS = 20  # of those that one task depends on
 
 
@@ -20,12 +19,7 @@ def pixi_task(command: Command, words: list[Text], manifest_path: Text | None, f
     name, *arguments = words
     if not is_known(name.text):
         return None
-    manifests = project_files(_MANIFESTS, command.folder, files)
-    if manifest_path:
-        path = resolve(command.folder, manifest_path.text)
-        paths = [path, *(f"{path}/{manifest}" for manifest in _MANIFESTS)]
-        manifests = filter(None, (files.read(path, SETTINGS_BYTES) for path in paths))
-    for source in manifests:
+    for source in pixi_manifests(manifest_path, command.folder, files):
         if name.text not in source.text:
             continue
         settings = toml_settings(source, files)

@@ -12,13 +12,12 @@ from gpulint.shell.commands import Command
 from gpulint.text.source import Source, Span
 from gpulint.text.symbolic import Text
 from gpulint.workload.arguments import Arguments
-from gpulint.workload.project_files import SETTINGS_BYTES, project_files, section, toml_settings
+from gpulint.workload.project_files import pixi_manifests, section, toml_settings
 from gpulint.workload.software.pins import UNKNOWN_INDEX, Pins, conda_pin, mappings_in, place_of, texts_in, wheel_pin
 from gpulint.workload.software.pip import PipReader
 from gpulint.workload.wrappers import read_wrapper
-from gpulint.workspace.named_files import Files, resolve
+from gpulint.workspace.named_files import Files
 
-_MANIFESTS = ("pixi.toml", "pyproject.toml")
 _PLATFORM = r"(linux|osx|win|emscripten|wasi)-\w+"
 
 
@@ -42,15 +41,10 @@ class Manifest(Record):
 
 
 def manifest_of(command: Command, files: Files) -> Manifest | None:
-    sources = project_files(_MANIFESTS, command.folder, files)
     named = Arguments(command.words[1:]).value("--manifest-path") or _short_manifest_option(command)
-    if named:
-        path = resolve(command.folder, named.text)
-        paths = [path, *(f"{path}/{name}" for name in _MANIFESTS)]
-        sources = filter(None, (files.read(path, SETTINGS_BYTES) for path in paths))
-    elif not files.candidates(command.folder):
+    if not named and not files.candidates(command.folder):
         return None
-    for source in sources:
+    for source in pixi_manifests(named, command.folder, files):
         settings = toml_settings(source, files)
         if not source.path.endswith("pyproject.toml"):
             return Manifest(source=source, settings=settings, requirements=[])
