@@ -76,10 +76,11 @@ class _Session:
     def follow(self, command: Command, is_program: bool) -> None:
         line = _usual_form(command)
         is_setup = matches(line, self.setups)
-        if _may_provide_modules(line) and not is_setup and not command.is_followed:
-            self.doubt = Unknown(f"`{line[:60]}` may provide the module")
-        if is_setup and not all(is_known(word.text) for word in command.words):
-            self.doubt = Unknown(f"`{line[:60]}` may provide the module")
+        doubt = Unknown(f"`{line[:60]}` may provide the module")
+        is_unread_setup = not is_setup and _may_provide_modules(line) and not command.is_followed
+        is_unknown_setup = is_setup and not all(is_known(word.text) for word in command.words)
+        if is_unread_setup or is_unknown_setup:
+            self.doubt = doubt
         if matches(line, self.unloaders):
             for load in self.unused:
                 load.unloaded_by = command
@@ -89,7 +90,7 @@ class _Session:
         for word in loaded_modules(command):
             self._load(word, command)
             if not is_known(word.text) and self._may_be_setup(word):
-                self.doubt = Unknown(f"`{line[:60]}` may provide the module")
+                self.doubt = doubt
             if matches(f"module load {word.text}", self.setups):
                 self.setups_done.add(f"module load {word.text}")
         if is_setup:

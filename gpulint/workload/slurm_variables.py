@@ -50,12 +50,9 @@ def cleaned_variables(job: Job, values: list[tuple[Symbol, Text]]) -> Iterator[U
 def misspelt_variables(job: Job, values: list[tuple[Symbol, Text]]) -> Iterator[Use]:
     """The same for names that Slurm never sets, and that are nearly one of its own."""
     for unknown, text in values:
-        if (
-            unknown.role != "environment"
-            or unknown.default
-            or unknown.character not in text.text
-            or text.span is job.span
-        ):
+        is_plain_variable = unknown.role == "environment" and not unknown.default
+        has_place = unknown.character in text.text and text.span is not job.span
+        if not is_plain_variable or not has_place:
             continue
         if meant := _meant_variable(unknown.label.removeprefix("$")):
             start = text.text.index(unknown.character)

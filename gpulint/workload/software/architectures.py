@@ -19,6 +19,7 @@ from gpulint.workload.software.things import ForeignSoftware
 from gpulint.workspace.named_files import Files
 
 _SCRIPT = r".*\.(sh|bash|py|pl|R|jar)"
+_CROSS_TOOL = r"^qemu|-(linux|none)-(gnu|musl|elf|android)\w*-"
 _INSTALLER = r"(?i)(.*/)?(mini|ana)(conda|forge)[^/]*\.sh"
 
 
@@ -144,9 +145,7 @@ def _binary_of(command: Command) -> Text | None:
         return next((word for word in command.words[1:2] if re.fullmatch(_INSTALLER, word.text)), None)
     if re.fullmatch(_INSTALLER, program.text):
         return program
-    if re.fullmatch(_SCRIPT, program.text) or re.search(
-        r"^qemu|-(linux|none)-(gnu|musl|elf|android)\w*-", command.name
-    ):
+    if re.fullmatch(_SCRIPT, program.text) or re.search(_CROSS_TOOL, command.name):
         return None
     return program
 
@@ -169,9 +168,11 @@ def _needs_pixi_environment(command: Command) -> bool:
 
 
 def _pixi_without(platform: str, commands: list[Command], files: Files) -> Iterator[_Mismatch]:
-    for command in commands:
-        from gpulint.workload.software.pixi import manifest_of
+    if not commands:
+        return
+    from gpulint.workload.software.pixi import manifest_of
 
+    for command in commands:
         manifest = manifest_of(command, files)
         if manifest and manifest.platforms and platform not in manifest.platforms:
             yield _Mismatch("pixi", command.words[0], ", ".join(manifest.platforms))

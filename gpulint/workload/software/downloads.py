@@ -112,10 +112,8 @@ def _of_programs(runs: list[Run]) -> Iterator[tuple[Command, Download]]:
         if cause is None or (source and _has_own_answers(run, source, server.get("unless-input-has", {}))):
             continue
         error, instead = server["error"], server["instead"]
-        yield (
-            run.command,
-            Download(job=run.job, name=usage.name, host=None, error=error, instead=instead, span=cause.place),
-        )
+        download = Download(job=run.job, name=usage.name, host=None, error=error, instead=instead, span=cause.place)
+        yield run.command, download
 
 
 def _cause_of_request(arguments: Arguments, server: dict[str, Any]) -> Text | None:

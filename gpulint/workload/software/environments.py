@@ -23,6 +23,7 @@ from gpulint.workspace.named_files import Files, resolve
 _REQUIREMENTS_FILE = r"requirements.*\.txt"
 _ENVIRONMENT_FILE = r"(?i).*(env|conda).*\.ya?ml"
 _PROJECT_ENVIRONMENT = r"(.*/)?\.?v?env"  # one with a name of its own may be for something else
+_CONDA_TARGETS = ("-n", "--name", "-p", "--prefix")  # each names the environment to act on
 _MOST_FILES = 12  # of either kind in one folder
 _UNREADABLE = Pins(pins=[], is_open=True)
 
@@ -116,13 +117,13 @@ class Environment(Record):
     ) -> None:
         target = _name_of(last_activation(command, self.run.job.commands))
         for before, word in zip(["", *(word.text for word in words)], words, strict=False):
-            if before in ("-n", "--name", "-p", "--prefix"):
+            if before in _CONDA_TARGETS:
                 target = word.text
             elif before not in ("-f", "--file"):
                 conda.read_spec(word.text, word.place, reader)
             elif source := self.files.read(resolve(command.folder, word.text), SETTINGS_BYTES):
                 conda.read_environment(source, reader)
-                if not {"-n", "--name", "-p", "--prefix"} & {word.text for word in words}:
+                if not any(other.text in _CONDA_TARGETS for other in words):
                     target = conda.environment_name(source)
             else:
                 reader.is_open = True
@@ -169,9 +170,8 @@ class Environment(Record):
         if source is None or not self.files.candidates(folder):
             return [_UNREADABLE]
         uv.read_project(source, given, asked)
-        return [
-            self._lock_or_project(source, given.pins(is_installed=syncs, is_whole=syncs), "--frozen" in dict(options))
-        ]
+        project = given.pins(is_installed=syncs, is_whole=syncs)
+        return [self._lock_or_project(source, project, is_frozen="--frozen" in dict(options))]
 
     def _lock_or_project(self, manifest: Source, project: Pins, is_frozen: bool = False) -> Pins:
         source = self.files.read_real(os.path.join(os.path.dirname(manifest.path), "uv.lock"))
