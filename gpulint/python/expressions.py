@@ -24,6 +24,7 @@ _LONGEST_LIST = 16
 _LONGEST_LITERAL = 200
 _CONVERSIONS = ("int", "str", "torch.device")  # for our purposes, each gives back what it is given
 _CUDA_PREFIX = ["constant", "cuda:"]
+_CUDA_TEMPLATE = ["constant", "cuda:{}"]
 
 
 class Expressions:
@@ -125,10 +126,7 @@ class Expressions:
             first = self.value(node.args[0].value, scope, depth)
         if name in ("os.getenv", "os.environ.get"):
             return _variable(first)
-        if isinstance(node.func, cst.Attribute) and self.value(node.func.value, scope, depth) == [
-            "constant",
-            "cuda:{}",
-        ]:
+        if isinstance(node.func, cst.Attribute) and self.value(node.func.value, scope, depth) == _CUDA_TEMPLATE:
             return ["text", _CUDA_PREFIX, first]
         if name in _CONVERSIONS and len(node.args) == 1:
             return first

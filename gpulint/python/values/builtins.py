@@ -81,7 +81,7 @@ def _list(value: Value, call: Invocation, machine: Machine) -> Value | None:
         return _selection_from(value, call)
     if call.name == "reversed":
         items.reverse()
-    elif call.name in _SORTINGS and call.name != "iter":
+    elif call.name in ("sorted", "set"):
         if call.keywords or not all(isinstance(item.data, int) for item in items):
             return None
         items.sort(key=lambda item: item.data)

@@ -56,7 +56,7 @@ def evaluate_call(node: cst.Call, machine: Machine, *, is_discarded: bool = Fals
     )
     for argument in node.args:
         _add_argument(call, argument, machine)
-    return invoke(call, machine, owner)
+    return _invoke(call, machine)
 
 
 def name_of(callee: Value) -> str:
@@ -84,10 +84,11 @@ def _add_argument(call: Invocation, argument: cst.Arg, machine: Machine) -> None
         call.arguments.append(value)
 
 
-def invoke(call: Invocation, machine: Machine, owner: Value | None = None) -> Value:
-    result = _result_of(call, machine, owner)
+def _invoke(call: Invocation, machine: Machine) -> Value:
+    result = _result_of(call, machine)
     if result:
         return result
+    owner = call.owner
     if call.name not in _ONLY_LOOK:
         for value in call.all_values():
             machine.release(value)
@@ -99,8 +100,8 @@ def invoke(call: Invocation, machine: Machine, owner: Value | None = None) -> Va
     return unknown(call.span, *sources)
 
 
-def _result_of(call: Invocation, machine: Machine, owner: Value | None) -> Value | None:
-    callee = call.callee.data
+def _result_of(call: Invocation, machine: Machine) -> Value | None:
+    callee, owner = call.callee.data, call.owner
     if isinstance(callee, Function):
         return call_function(callee, call, machine)
     if isinstance(callee, Class):

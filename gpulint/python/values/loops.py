@@ -12,7 +12,7 @@ from gpulint.python.values.branches import choose
 from gpulint.python.values.machine import Machine
 from gpulint.python.values.model import Content, Frame, unknown
 from gpulint.python.values.trees import descendants
-from gpulint.shell.commands import Loop
+from gpulint.shell.commands import Context, Loop
 from gpulint.text.placed import Value
 from gpulint.text.source import Span
 
@@ -49,7 +49,7 @@ def run_while(node: cst.While, machine: Machine) -> bool:
             is_decided = operators.truth(machine.evaluate(node.test), machine) is not None
             if not is_decided or landing.outcomes or isinstance(node.test, cst.Name):
                 break
-            with machine.within(machine.context._replace(loops=(*machine.context.loops, loop))):
+            with machine.within(_inside(loop, machine)):
                 if not run_round():
                     return False
         _sample([run_round, run_round], loop, machine)
@@ -70,6 +70,10 @@ def _may_stop(node: cst.For) -> bool:
     return any(type(part) in (cst.Break, cst.Return) for part in descendants(node.body))
 
 
+def _inside(loop: Loop, machine: Machine) -> Context:
+    return machine.context._replace(loops=(*machine.context.loops, loop))
+
+
 def _rounds_left(machine: Machine) -> int:
     left = _MOST_ROUNDS
     for loop in machine.context.loops:
@@ -83,7 +87,7 @@ def _go_through(
     items = access.known_items(collection, machine)
     if items is not None and len(items) <= max(_rounds_left(machine), 2):
         loop = Loop(rounds=len(items), may_stop=may_stop)
-        with machine.within(machine.context._replace(loops=(*machine.context.loops, loop))):
+        with machine.within(_inside(loop, machine)):
             return all(run_round(item.resting_on(collection)) for item in items)
     content = machine.content(collection, "list") or Content()
     samples = list(content.items[:2])
@@ -96,7 +100,7 @@ def _go_through(
 def _sample(rounds: list[Round], loop: Loop, machine: Machine) -> None:
     """A first round, and a second that there may never be. Afterwards, whatever they change is unknown."""
     first, second = rounds
-    inside = machine.context._replace(loops=(*machine.context.loops, loop))
+    inside = _inside(loop, machine)
     with machine.within(inside), machine.memory.layer() as changes:
         if first() and _rounds_left(machine):
             with machine.within(inside._replace(is_speculative=True)):
