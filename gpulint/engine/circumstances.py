@@ -6,8 +6,8 @@ from gpulint.base.spelling import listed, plural
 from gpulint.base.tuples import NamedTuple
 from gpulint.engine.cases import Case
 from gpulint.engine.interpreter import Scope
-from gpulint.engine.loading import Rule
 from gpulint.engine.places import locate
+from gpulint.engine.rule import Rule
 from gpulint.facts.things import Thing
 from gpulint.findings import Finding
 from gpulint.slurm.job import Job

@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 import re
-from typing import Any
 
 from gpulint.base.spelling import did_you_mean
 from gpulint.base.tuples import NamedTuple
 from gpulint.engine.functions import FUNCTIONS, PATTERN_FUNCTIONS, Function
+from gpulint.engine.interpreter import Code
 from gpulint.engine.types import DURATION, MEMORY, NOTHING, NUMBER, TEXT, VERSION, Type
-
-Code = list[Any]
 
 _AMOUNTS = (NUMBER, DURATION, MEMORY)
 _UNIT_HINTS = {DURATION: "minutes(60) or hours(1)", MEMORY: "mb(512) or gb(64)", VERSION: "version('8.0')"}

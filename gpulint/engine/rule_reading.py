@@ -9,15 +9,15 @@ from typing import Any
 from gpulint.data.documents import Node, read_yaml
 from gpulint.data.schema import LinedText
 from gpulint.engine.doubtful_names import Doubts
-from gpulint.engine.operations import Checked, Code, ExpressionError, item_type
+from gpulint.engine.interpreter import Code
+from gpulint.engine.operations import Checked, ExpressionError, item_type
+from gpulint.engine.rule import Data
 from gpulint.engine.rule_format import CASE_KEYS, RULE
 from gpulint.engine.type_checker import Scope, check_expression, check_template
 from gpulint.engine.types import facts_of
 from gpulint.errors import GpulintError
 from gpulint.script import Script
 from gpulint.text.source import Source
-
-Data = dict[str, Any]
 
 _LONGEST_CODE = 50_000  # names that each use the last twice would grow without bound
 _EDIT_FORMS = ({"replace", "with"}, {"set", "option", "with"}, {"save-as"})

@@ -10,8 +10,8 @@ from gpulint.base.values import Unknown
 from gpulint.engine import patterns
 from gpulint.engine.cases import Bindings, Case, cases_of
 from gpulint.engine.interpreter import Scope
-from gpulint.engine.loading import Rule
 from gpulint.engine.places import first_owned, places_of
+from gpulint.engine.rule import Rule
 from gpulint.errors import LimitError
 from gpulint.facts.things import Thing
 from gpulint.findings import Doubt, Finding, Location
@@ -40,10 +40,15 @@ class Engine:
     def _without_a_site(self) -> list[tuple[Rule, list[Case]]]:
         return [(rule, cases_of(rule)) for rule in self._rules if not rule.needs_site]
 
+    def _rules_for(self, script: Script) -> list[tuple[Rule, list[Case]]]:
+        if script.site:
+            return self._on_a_site
+        return self._without_a_site
+
     def run(self, script: Script) -> Outcome:
         run = _Run(script)
         errors = []
-        for rule, cases in self._on_a_site if script.site else self._without_a_site:
+        for rule, cases in self._rules_for(script):
             try:
                 _judge(run, rule, cases)
             except LimitError:

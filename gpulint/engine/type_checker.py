@@ -11,7 +11,8 @@ import re
 from gpulint.base.spelling import did_you_mean
 from gpulint.engine import operations
 from gpulint.engine.doubtful_names import Doubts
-from gpulint.engine.operations import Checked, Code, ExpressionError, common_type, item_type
+from gpulint.engine.interpreter import Code
+from gpulint.engine.operations import Checked, ExpressionError, common_type, item_type
 from gpulint.engine.types import BOOL, NOTHING, NUMBER, TEXT, Type, facts_of, type_of
 from gpulint.facts.problems import Problem
 from gpulint.slurm.options.setting import Setting

@@ -6,8 +6,8 @@ from gpulint.base.tuples import NamedTuple
 from gpulint.engine.cases import Case
 from gpulint.engine.edits import build_fix
 from gpulint.engine.interpreter import Scope, evaluate
-from gpulint.engine.loading import Rule
 from gpulint.engine.places import first_owned, locate, places_of
+from gpulint.engine.rule import Rule
 from gpulint.facts.things import Thing
 from gpulint.findings import Finding, Location, Related
 from gpulint.script import Script

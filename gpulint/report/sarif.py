@@ -6,7 +6,8 @@ import os
 from typing import Any
 from urllib.parse import quote
 
-from gpulint.engine.loading import Rule, load_rules
+from gpulint.engine.loading import load_rules
+from gpulint.engine.rule import Rule
 from gpulint.findings import Finding, Location, Report
 from gpulint.report import Style, with_help
 from gpulint.report.fingerprints import fingerprints
