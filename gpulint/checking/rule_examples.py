@@ -12,7 +12,7 @@ from gpulint.checking.discovery import claim
 from gpulint.checking.fixes import fix_source
 from gpulint.checking.one_file import Linter
 from gpulint.checking.options import Options
-from gpulint.engine.loading import Rule
+from gpulint.engine.rule import Rule
 from gpulint.errors import GpulintError
 from gpulint.findings import FileResult
 from gpulint.text.source import Source

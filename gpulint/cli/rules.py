@@ -11,7 +11,8 @@ from gpulint.checking.config import Configs
 from gpulint.checking.rule_examples import failure_of
 from gpulint.checking.site_choice import chosen_for_run
 from gpulint.cli.terminal import complain
-from gpulint.engine.loading import Rule, load_rules, rule_files
+from gpulint.engine.loading import load_rules, rule_files
+from gpulint.engine.rule import Rule
 from gpulint.errors import GpulintError
 from gpulint.report import visible
 from gpulint.workspace.workspace import Workspace

@@ -15,7 +15,8 @@ from gpulint.findings import FileResult
 from gpulint.sites.model import Site
 from gpulint.slurm.building import Cluster
 from gpulint.text.symbolic import symbol_scope
-from gpulint.workspace.workspace import Stamps, Workspace
+from gpulint.workspace.stamps import Stamps
+from gpulint.workspace.workspace import Workspace
 
 
 class _Checked(NamedTuple):

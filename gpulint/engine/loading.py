@@ -15,8 +15,6 @@ from gpulint.errors import GpulintError
 from gpulint.text.source import Source, read_bytes
 from gpulint.workspace.workspace import Workspace
 
-__all__ = ["Rule", "built_in_rules", "groups", "load_rules", "rule_files"]
-
 _FIRST_GROUPS = ("slurm", "policy", "workload", "oci")  # rules are listed in this order; other groups follow by name
 _OTHER_FOLDERS = ("sites", "tables")
 

@@ -17,8 +17,6 @@ from gpulint.engine.types import BOOL, NOTHING, NUMBER, TEXT, Type, facts_of, ty
 from gpulint.facts.problems import Problem
 from gpulint.slurm.options.setting import Setting
 
-__all__ = ["ExpressionError", "Scope", "check_expression", "check_template"]
-
 Scope = dict[str, Type]
 
 _LONGEST = 2000

@@ -23,7 +23,6 @@ class Submission(NamedTuple):
 
     command: Span  # the word `sbatch`
     words: list[Text]  # the script's name and its arguments; none for --wrap and standard input
-    is_wrapped: bool  # the checked text is what sbatch makes of --wrap
 
 
 class Context(NamedTuple):

@@ -12,8 +12,6 @@ from gpulint.sites.entries import Account, Limited, Qos
 from gpulint.sites.gpus import Gpu, gpu_named, model_named_in
 from gpulint.sites.partitions import Nodes, Partition
 
-__all__ = ["Account", "Gpu", "Limited", "Partition", "Qos", "Site", "matches"]
-
 
 class Site(Limited):
     """A cluster and its policy."""

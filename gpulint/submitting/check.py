@@ -57,7 +57,7 @@ def _check(words: list[str], has_stdin: bool, session: Session) -> Verdict:
         script = _script_on_stdin()
     else:
         return Verdict(NEEDS_STDIN)
-    submission = Submission(Span(line, 0, len(_PROGRAM)), script_words, is_wrapped="wrap" in settings)
+    submission = Submission(Span(line, 0, len(_PROGRAM)), script_words)
     command_line = CommandLine(line, typed[: len(typed) - len(script_words)], submission)
     return _verdict(session.check_claimed(Claimed(script, ("shell",), command_line)))
 

@@ -7,7 +7,8 @@ from typing import Annotated, Any
 
 from gpulint.base.values import Maybe, Unknown, Version
 from gpulint.shell.commands import Command
-from gpulint.sites.model import Partition, matches
+from gpulint.sites import matches
+from gpulint.sites.partitions import Partition
 from gpulint.slurm.job import Job, JobPart
 from gpulint.text.source import Span
 from gpulint.text.symbolic import Text, is_known

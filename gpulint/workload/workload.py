@@ -29,7 +29,7 @@ from gpulint.workspace.named_files import Files
 
 if TYPE_CHECKING:
     from gpulint.python.codebase import Codebase
-    from gpulint.sites.model import Partition
+    from gpulint.sites.partitions import Partition
     from gpulint.workload.containers import Container
     from gpulint.workload.demands.demand import Demand
     from gpulint.workload.environment_modules import ModuleLoad

@@ -17,8 +17,7 @@ from gpulint.base import limits
 from gpulint.base.lazy import Record
 from gpulint.errors import GpulintError
 from gpulint.text.source import Source, read_bytes, too_large
-from gpulint.workspace.stamps import Stamp
-from gpulint.workspace.stamps import Stamps as Stamps
+from gpulint.workspace.stamps import Stamp, Stamps
 
 T = TypeVar("T")
 

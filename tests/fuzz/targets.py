@@ -9,7 +9,8 @@ from gpulint.checking.one_file import Linter
 from gpulint.checking.options import Options
 from gpulint.engine.cases import Names
 from gpulint.engine.interpreter import compile_code
-from gpulint.engine.type_checker import ExpressionError, check_expression, check_template
+from gpulint.engine.operations import ExpressionError
+from gpulint.engine.type_checker import check_expression, check_template
 from gpulint.engine.types import facts_of
 from gpulint.errors import GpulintError
 from gpulint.report.call_description import describe_calls

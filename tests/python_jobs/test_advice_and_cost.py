@@ -95,7 +95,7 @@ def test_following_the_advice_gives_slurm_that_value(tool, option, value):
     assert {one["name"]: one["read_as"] or one["value"] for one in job["options"]}[option] == value
 
 
-def test_ordinary_python_and_yaml_are_not_parsed():
+def test_ordinary_python_and_yaml_are_not_parsed(warm_cache):
     files = {
         "train.py": "import subprocess\nsubprocess.run(['ls'])\nswa.update_parameters(model)  # run with sbatch\n",
         "app.py": "import hydra\n@hydra.main(config_path='conf', config_name='config')\ndef main(cfg): ...\n",
@@ -103,7 +103,7 @@ def test_ordinary_python_and_yaml_are_not_parsed():
         "job.sh": "#!/bin/bash\n#SBATCH --time=5\ntrue\n",
     }
     write(files)
-    assert found(*files) == []  # which also converts the rules, once
+    assert found(*files) == []
     code = (
         f"import sys, gpulint; print(len(gpulint.check(*{list(files)}).findings),"
         "[name for name in ('libcst', 'ruamel.yaml') if name in sys.modules])"

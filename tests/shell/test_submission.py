@@ -23,7 +23,7 @@ def last_command(code, options, arguments):
         Files(source, workspace),
         Cluster(None, Releases.of(None), ENVIRONMENT),
         [outside_text("sbatch", option) for option in options],
-        Submission(outside_text("sbatch", "sbatch").place, words, is_wrapped=False),
+        Submission(outside_text("sbatch", "sbatch").place, words),
     )
     with symbol_scope():
         [job] = reader.read(source, context).jobs

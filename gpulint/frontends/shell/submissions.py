@@ -13,7 +13,7 @@ from gpulint.frontends.shell.inheritance import exported_by, exported_by_user
 from gpulint.frontends.shell.running import Found, Run, Runner, Start
 from gpulint.frontends.shell.written_scripts import may_write_scripts, unsubmitted_scripts
 from gpulint.shell.commands import Command, Trace
-from gpulint.shell.syntax.endings import last_offset, up_to_exit
+from gpulint.shell.syntax import endings
 from gpulint.shell.syntax.grammar import parse
 from gpulint.shell.syntax.nodes import Block
 from gpulint.slurm.building import Batch, allocation_jobs, batch_jobs, step_of
@@ -286,8 +286,8 @@ def _is_usage_text(command: Command, given: Arguments) -> bool:
     has_blank = any(word.text.startswith("[") for word in command.words)
     if not has_blank and not any(setting.problem for setting in given.settings):
         return False
-    live_commands = up_to_exit(parse(command.span.origin.text).body.commands)
-    return live_commands is not None and last_offset(Block(live_commands)) <= command.span.start
+    live_commands = endings.up_to_exit(parse(command.span.origin.text).body.commands)
+    return live_commands is not None and endings.last_offset(Block(live_commands)) <= command.span.start
 
 
 def _gets_nodes_at_submission(job: Job) -> bool:

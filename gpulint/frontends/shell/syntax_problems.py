@@ -14,17 +14,17 @@ from gpulint.shell.commands import Command
 from gpulint.shell.syntax.continuations import StrayOption, broken_continuations, stray_options
 from gpulint.shell.syntax.grammar import parse
 from gpulint.shell.syntax.nodes import Literal, Program, ShellSyntaxError, walk
-from gpulint.slurm.header.lookalikes import INVISIBLE, ODD_SPACES
+from gpulint.text.odd_spaces import INVISIBLE, ODD_SPACES
 from gpulint.text.placeholders import PLACEHOLDER
 from gpulint.text.source import Origin, Span, line_end, line_start
-from gpulint.text.stray_bytes import code_of, stray
+from gpulint.text.stray_bytes import code_of
 from gpulint.text.symbolic import show
 
 _TEMPLATE_MARK = regex(r"\{\{ *[A-Za-z_]|\{%|<%|\[% |</?#[a-z]|@[A-Z_]+@|%\(\w+\)s|(?m:^[ \t]*% ?(?:if|for) .*:$)")
 _TEMPLATE_STATEMENTS = ("{%", "<%", "[%")
 _BLANK_TO_FILL = regex(r"(?<!<)<[A-Za-z][\w ./-]*(?<! )>")
 _COMMAND_END = regex(r"[ \t]*(?:[\n;#|&<)]|$)")
-_ODD_SPACES = regex("[" + ODD_SPACES + INVISIBLE + stray(b"\xa0") + "]+")
+_ODD_SPACES = regex(f"[{ODD_SPACES}{INVISIBLE}]+")
 _LONGEST_SHOWN = 40
 
 

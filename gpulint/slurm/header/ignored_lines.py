@@ -9,9 +9,9 @@ from gpulint.base.lazy_regex import regex
 from gpulint.facts.problems import Problem
 from gpulint.slurm.header import late_lines
 from gpulint.slurm.header.in_file import file_line
-from gpulint.slurm.header.lookalikes import INVISIBLE, ODD_SPACES
 from gpulint.slurm.header.top import Top
 from gpulint.slurm.options.table import OptionTable
+from gpulint.text.odd_spaces import INVISIBLE, ODD_SPACES
 from gpulint.text.source import Span, line_end
 from gpulint.text.stray_bytes import code_of
 

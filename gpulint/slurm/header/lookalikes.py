@@ -8,13 +8,12 @@ from gpulint.slurm.header import word_splitting
 from gpulint.slurm.options.arguments import LOOKALIKE_DASHES
 from gpulint.slurm.options.setting import Setting
 from gpulint.slurm.options.table import OptionTable
+from gpulint.text.odd_spaces import INVISIBLE, ODD_SPACES
 from gpulint.text.source import Span
 from gpulint.text.stray_bytes import code_of, stray
 from gpulint.text.symbolic import Text, is_known, show
 
 # The bytes are those of a file that Windows saved.
-ODD_SPACES = "\u00a0\u2002\u2003\u2007\u2009\u202f\u3000" + stray(b"\xa0")
-INVISIBLE = "\u200b\u200c\u200d\u2060\ufeff"
 _OPENING_QUOTES = "\u2018\u201c\u201e" + stray(b"\x91\x93\x84")
 
 _TO_ASCII = str.maketrans({

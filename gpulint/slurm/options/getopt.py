@@ -11,8 +11,6 @@ from gpulint.slurm.options.setting import Setting, make_setting
 from gpulint.slurm.options.table import Option, OptionTable
 from gpulint.text.symbolic import Text, as_symbol, is_known, show
 
-__all__ = ["Arguments", "read_arguments"]
-
 _LEFT_TO_FILL_IN = regex(r"(\.\.\.|…)$|^[\[<{].*[\]>}]$")  # `srun -A x ...` and `srun [options]`
 _SCRIPT_OR_WRAP = regex(r"\.(sh|sbatch|slurm|job|sl)$|^--wrap")
 

@@ -10,7 +10,9 @@ from gpulint.slurm.needs import Needs
 from gpulint.slurm.request import times
 
 if TYPE_CHECKING:
-    from gpulint.sites.model import Account, Partition, Qos, Site
+    from gpulint.sites.entries import Account, Qos
+    from gpulint.sites.model import Site
+    from gpulint.sites.partitions import Partition
     from gpulint.slurm.placement.candidates import Candidate
 
 

@@ -6,8 +6,8 @@ from collections.abc import Callable
 
 from gpulint.base.values import Maybe, Memory, Unknown, first_unknown, known
 from gpulint.sites import matches
-from gpulint.sites.model import Partition, Site
-from gpulint.sites.partitions import Nodes
+from gpulint.sites.model import Site
+from gpulint.sites.partitions import Nodes, Partition
 from gpulint.slurm.placement.candidates import Candidate, Matcher, exceeds
 from gpulint.slurm.placement.destination import Destination, Offer
 from gpulint.slurm.request import times

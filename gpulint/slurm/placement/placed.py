@@ -10,8 +10,9 @@ from gpulint.sites import gpus
 from gpulint.slurm.placement.destination import Destination, Offer
 
 if TYPE_CHECKING:
-    from gpulint.sites.entries import Requirement
-    from gpulint.sites.model import Gpu, Limited, Partition, Qos
+    from gpulint.sites.entries import Limited, Qos, Requirement
+    from gpulint.sites.gpus import Gpu
+    from gpulint.sites.partitions import Partition
     from gpulint.slurm.placement.candidates import Candidate, Matcher
 
 _NO_SITE = Unknown("no site is chosen")
