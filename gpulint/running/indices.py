@@ -21,7 +21,7 @@ from gpulint.workload.job_commands import is_program
 from gpulint.workload.workload import Workload
 
 _INDEX = "SLURM_ARRAY_TASK_ID"
-_ITEM = regex(r"\$\{\w+\[")
+_ITEM = regex(r"\$\{\w+\[(?![@*]\])")
 _LINE_ZERO = {"sed": regex(r"0 ?(?:p|q;d|\{p;q;?\})"), "awk": regex(r"NR ?== ?0(?: ?\{.*)?")}
 
 

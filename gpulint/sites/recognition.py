@@ -72,7 +72,12 @@ def likely_site(text: str) -> Site | None:
 
 
 def _first_match(used: Sequence[str], patterns: Sequence[str]) -> str | None:
-    return next((name for name in used if matches(name, patterns)), None)
+    if not patterns:  # as for most kinds of name on most sites
+        return None
+    for name in used:
+        if matches(name, patterns):
+            return name
+    return None
 
 
 def _names_together(names: Names, marks: _Marks) -> list[str]:
