@@ -45,7 +45,10 @@ def _names_in(text: str) -> set[str]:
 
 
 def _shell_fills(source: Source, names: set[str], context: Context) -> bool:
-    commands = submitter_lines.commands_in(Files(source, context.files.workspace), context) or []
+    files = Files(source, context.files.workspace)
+    if not submitter_lines.may_handle(files, context):
+        return False
+    commands = submitter_lines.commands_in(files, context) or []
     if not any(submitter_lines.copies_or_lists(command, context.files.script) for command in commands):
         return False
     for command in commands:
