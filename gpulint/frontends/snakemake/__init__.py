@@ -54,7 +54,9 @@ def runs_snakemake(path: str, text: str) -> bool:
 
 
 def _may_claim(path: str, head: str) -> bool:
-    if path.endswith((".yaml", ".yml")) or (path.endswith(".json") and _CONFIG_PATH.search(path)):
+    if path.endswith((".yaml", ".yml")):
+        return True
+    if path.lower().endswith((".json", ".yaml", ".yml")) and _CONFIG_PATH.search(path):  # the first spares the search
         return True
     return is_snakefile(path, head) or may_be_script(path, head)
 
