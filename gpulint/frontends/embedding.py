@@ -6,10 +6,9 @@ import contextlib
 import re
 from collections.abc import Iterator
 
-from gpulint.frontends.interface import Context, Reading
+from gpulint.frontends.interface import Context, Reading, job_not_read
 from gpulint.frontends.shell import runs_slurm_or_oci
 from gpulint.frontends.shell.reader import read_code
-from gpulint.frontends.translation import job_not_read
 from gpulint.shell.syntax.grammar import parse
 from gpulint.text.source import Span
 from gpulint.text.symbolic import Text, is_known

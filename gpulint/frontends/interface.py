@@ -61,3 +61,8 @@ class Reading:
         for name, items in vars(other).items():
             if isinstance(items, list):
                 getattr(self, name).extend(items)
+
+
+def job_not_read(span: Span, what: str, cause: str, advice: str = "") -> Problem:
+    """For `job-not-read`, which says: `what` is not checked, because `cause`."""
+    return Problem(kind="job-not-read", span=span, value=what, detail=cause, advice=advice, is_refused=False)

@@ -89,11 +89,6 @@ def refused_setting(span: Span, name: str, consequence: str, advice: str) -> Pro
     return Problem(kind="setting-refused", span=span, option=name, detail=consequence, advice=advice)
 
 
-def job_not_read(span: Span, what: str, cause: str, advice: str = "") -> Problem:
-    """For `job-not-read`, which says: `what` is not checked, because `cause`."""
-    return Problem(kind="job-not-read", span=span, value=what, detail=cause, advice=advice, is_refused=False)
-
-
 def _arguments(given: Option | Words | HeaderLines, table: OptionTable) -> Arguments:
     if isinstance(given, HeaderLines):
         return word_splitting.read_directive_lines(given.lines, table)

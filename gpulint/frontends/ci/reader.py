@@ -10,8 +10,7 @@ from gpulint.data.documents import Node, read_yaml
 from gpulint.errors import GpulintError
 from gpulint.facts.comments import likely_comments
 from gpulint.frontends.ci import github, gitlab, is_gitlab
-from gpulint.frontends.interface import Context, Reading
-from gpulint.frontends.translation import job_not_read
+from gpulint.frontends.interface import Context, Reading, job_not_read
 from gpulint.text.source import Source, Span
 
 

@@ -20,8 +20,8 @@ from gpulint.frontends.hydra.defaults_lists import (
 from gpulint.frontends.hydra.documents import content_of, package_header
 from gpulint.frontends.hydra.folders import config_named, has_launcher_option
 from gpulint.frontends.hydra.trees import Package, merge_into
+from gpulint.frontends.interface import job_not_read
 from gpulint.frontends.keywords import Entries, Given
-from gpulint.frontends.translation import job_not_read
 from gpulint.text.source import Source, Span
 from gpulint.text.symbolic import is_known
 from gpulint.workspace.named_files import Files

@@ -6,13 +6,12 @@ import re
 
 from gpulint.base.lazy_regex import regex
 from gpulint.frontends.embedding import EmbeddedScript
-from gpulint.frontends.interface import Context, Reading
+from gpulint.frontends.interface import Context, Reading, job_not_read
 from gpulint.frontends.just.expressions import STRING, Lookup, default_for, evaluate
 from gpulint.frontends.just.justfile import Justfile, Recipe
 from gpulint.frontends.shell import runs_slurm_or_oci
 from gpulint.frontends.started_workflows import add_started_workflows, may_lead_to_jobs
 from gpulint.frontends.texts import LOGICAL_LINE, joined, stripped, substituted
-from gpulint.frontends.translation import job_not_read
 from gpulint.text.source import Source
 from gpulint.text.symbolic import Text, unknown_at
 

@@ -7,13 +7,12 @@ import re
 from gpulint.base.lazy_regex import regex
 from gpulint.errors import LimitError
 from gpulint.frontends.embedding import EmbeddedScript
-from gpulint.frontends.interface import Context, Reading
+from gpulint.frontends.interface import Context, Reading, job_not_read
 from gpulint.frontends.make.makefile import Makefile, Rule
 from gpulint.frontends.make.variables import Scope, Variable
 from gpulint.frontends.shell import mentions_slurm_or_oci, runs_slurm_or_oci
 from gpulint.frontends.started_workflows import add_started_workflows, may_lead_to_jobs
 from gpulint.frontends.texts import LOGICAL_LINE, substituted
-from gpulint.frontends.translation import job_not_read
 from gpulint.text.source import Source, Span
 from gpulint.text.symbolic import Text, is_known
 

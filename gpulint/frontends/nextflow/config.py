@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from gpulint.base import limits
 from gpulint.base.tuples import NamedTuple
+from gpulint.frontends.interface import job_not_read
 from gpulint.frontends.nextflow.groovy import nodes
 from gpulint.frontends.nextflow.groovy.branches import reached
 from gpulint.frontends.nextflow.groovy.evaluator import Budget, Evaluator
@@ -18,7 +19,7 @@ from gpulint.frontends.nextflow.groovy.values import UNSETTLED, Data, Scope, Val
 from gpulint.frontends.nextflow.loading import Loader, beside, syntax_of, syntax_problem
 from gpulint.frontends.nextflow.settings import DEFAULT, Config, Selector, Setting, Settings, data_in, set_param
 from gpulint.frontends.nextflow.table import nextflow_table, shapes_request
-from gpulint.frontends.translation import job_not_read, refused_setting
+from gpulint.frontends.translation import refused_setting
 from gpulint.text.source import Source, Span
 from gpulint.text.symbolic import Text, as_symbol, is_known
 from gpulint.workspace.named_files import real_folder

@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterable
 
 from gpulint.facts.problems import Problem
 from gpulint.frontends import translation
-from gpulint.frontends.interface import Context, Reading
+from gpulint.frontends.interface import Context, Reading, job_not_read
 from gpulint.frontends.nextflow.body import body_of
 from gpulint.frontends.nextflow.dialect import Nextflow
 from gpulint.frontends.nextflow.groovy.values import Unsettled
@@ -43,7 +43,7 @@ class Jobs:
         executor = task.executor()
         if isinstance(executor.data, Unsettled) and not executor.data.choices:
             cause = "its executor is not known until the pipeline runs"
-            self.report([translation.job_not_read(executor.span, "each process that this applies to", cause)])
+            self.report([job_not_read(executor.span, "each process that this applies to", cause)])
         if not may_be_slurm(executor.data):
             return False
         self._note_files(task)

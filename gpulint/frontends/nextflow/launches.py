@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from gpulint.base.values import is_digits
 from gpulint.errors import GpulintError
 from gpulint.facts.problems import Problem
-from gpulint.frontends.interface import Context
+from gpulint.frontends.interface import Context, job_not_read
 from gpulint.frontends.launchers import commands_in, holds_recipes
 from gpulint.frontends.nextflow import may_launch
 from gpulint.frontends.nextflow.groovy.values import UNSETTLED, Data, Value
@@ -17,7 +17,6 @@ from gpulint.frontends.nextflow.loading import LARGEST_FILE, Loader
 from gpulint.frontends.nextflow.pipeline import MAIN_SCRIPT, folders_above, inside
 from gpulint.frontends.nextflow.settings import Setting, Settings
 from gpulint.frontends.shell import may_be_script
-from gpulint.frontends.translation import job_not_read
 from gpulint.shell.commands import Command
 from gpulint.text.source import Source, Span
 from gpulint.text.symbolic import Text, is_known

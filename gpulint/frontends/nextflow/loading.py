@@ -9,9 +9,9 @@ from typing import TypeVar
 
 from gpulint.base.tuples import NamedTuple
 from gpulint.facts.problems import Problem
+from gpulint.frontends.interface import job_not_read
 from gpulint.frontends.nextflow.groovy.lexer import Comment, GroovyError, tokenize
 from gpulint.frontends.nextflow.groovy.nodes import Block
-from gpulint.frontends.translation import job_not_read
 from gpulint.text.source import Source, Span
 from gpulint.workspace.named_files import Files
 

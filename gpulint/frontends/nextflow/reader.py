@@ -6,7 +6,7 @@ import os.path
 from collections.abc import Hashable
 
 from gpulint.facts.comments import likely_comments
-from gpulint.frontends.interface import Context, Reading
+from gpulint.frontends.interface import Context, Reading, job_not_read
 from gpulint.frontends.nextflow import is_config, is_pipeline_script, runs
 from gpulint.frontends.nextflow.definitions import Definitions
 from gpulint.frontends.nextflow.groovy.evaluator import Budget
@@ -26,7 +26,6 @@ from gpulint.frontends.nextflow.reach import Reach
 from gpulint.frontends.nextflow.runs import Run, Survey
 from gpulint.frontends.nextflow.scripts import DIRECTIVES
 from gpulint.frontends.nextflow.task import Task
-from gpulint.frontends.translation import job_not_read
 from gpulint.text.source import Source, Span
 
 _NEAR_FOLDERS = 5  # with no nextflow.config, a module's pipeline is sought this far up

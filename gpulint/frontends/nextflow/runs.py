@@ -6,6 +6,7 @@ import os.path
 
 from gpulint.base.tuples import NamedTuple
 from gpulint.errors import LimitError
+from gpulint.frontends.interface import job_not_read
 from gpulint.frontends.nextflow import MAIN_CONFIG
 from gpulint.frontends.nextflow.config import ConfigReader
 from gpulint.frontends.nextflow.groovy.evaluator import Budget
@@ -14,7 +15,6 @@ from gpulint.frontends.nextflow.launches import Launch
 from gpulint.frontends.nextflow.loading import Loader, syntax_of
 from gpulint.frontends.nextflow.pipeline import inside
 from gpulint.frontends.nextflow.settings import Config, Setting
-from gpulint.frontends.translation import job_not_read
 
 STANDARD = "standard"  # the profile that applies when none is named
 _MOST_PROFILES = 1000

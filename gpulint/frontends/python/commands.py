@@ -5,12 +5,11 @@ from __future__ import annotations
 from gpulint.base.lazy_regex import regex
 from gpulint.base.tuples import NamedTuple
 from gpulint.frontends.embedding import EmbeddedScript
-from gpulint.frontends.interface import Context, Reading
+from gpulint.frontends.interface import Context, Reading, job_not_read
 from gpulint.frontends.python.files import Stream, WrittenFiles
 from gpulint.frontends.python.loose_ends import HandedOver, problem_with_form
 from gpulint.frontends.python.settings import Variants
 from gpulint.frontends.texts import joined
-from gpulint.frontends.translation import job_not_read
 from gpulint.python.values.machine import Machine
 from gpulint.python.values.model import Dotted, Foreign, Invocation, as_text, unknown
 from gpulint.python.values.processes import STARTERS, alternatives_of, code_of, environment_of

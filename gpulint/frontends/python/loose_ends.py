@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from gpulint.base.lazy_regex import regex
 from gpulint.facts.problems import Problem
-from gpulint.frontends.translation import ignored_setting, job_not_read, refused_setting
+from gpulint.frontends.interface import job_not_read
+from gpulint.frontends.translation import ignored_setting, refused_setting
 from gpulint.python.values.machine import Machine
 from gpulint.python.values.model import Invocation, Symbolic, text_of
 from gpulint.python.values.processes import line_of, uses_shell

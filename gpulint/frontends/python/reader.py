@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from gpulint.base import limits
 from gpulint.errors import LimitError
-from gpulint.frontends.interface import Context, Reading
+from gpulint.frontends.interface import Context, Reading, job_not_read
 from gpulint.frontends.python import clusters, commands, executors, may_submit
 from gpulint.frontends.python.functions import Functions
-from gpulint.frontends.translation import job_not_read
 from gpulint.python.values import program
 from gpulint.python.values.machine import Machine, Observer
 from gpulint.python.values.model import Invocation

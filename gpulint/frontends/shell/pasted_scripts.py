@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from gpulint.base.lazy_regex import regex
 from gpulint.facts.problems import Problem
+from gpulint.frontends.interface import job_not_read
 from gpulint.frontends.shell.comments import comment_test
 from gpulint.text.source import Source, Span, line_end
 from gpulint.text.symbolic import Text
@@ -19,9 +20,10 @@ def pasted_scripts(source: Source) -> list[Text]:
     """Empty unless the file is notes. One stray line above a shebang is a slip in a script that is meant to run."""
     text = source.text
     is_comment = comment_test(source)
-    starts = [match.start() for match in _SCRIPT_START.finditer(text) if is_comment(match.start())]
+    shebangs = [match.start() for match in _SCRIPT_START.finditer(text)]
+    starts = [start for start in shebangs if is_comment(start)]
     if not starts:
-        starts = [match.start() for match in _SCRIPT_START.finditer(text) if _follows_fence(text, match.start())]
+        starts = [start for start in shebangs if _follows_fence(text, start)]
     if not starts or not _is_notes(text[: starts[0]]):
         return []
     scripts = []
@@ -44,10 +46,9 @@ def _is_notes(above: str) -> bool:
 
 def unread_notes(first_script: Text) -> Problem:
     source, start = first_script.span.origin, first_script.span.start
-    return Problem(
-        kind="job-not-read",
-        span=Span(source, start, line_end(source.text, start)),
-        value="the text above this line",
-        detail="it seems to be notes on a script that is pasted in",
+    return job_not_read(
+        Span(source, start, line_end(source.text, start)),
+        what="the text above this line",
+        cause="it seems to be notes on a script that is pasted in",
         advice="to submit the script, save it from this line on: sbatch refuses the file as a whole",
     )

@@ -8,7 +8,7 @@ import shlex
 
 from gpulint.data.tables import table
 from gpulint.facts.problems import Problem
-from gpulint.frontends.interface import Context, Reading
+from gpulint.frontends.interface import Context, Reading, job_not_read
 from gpulint.frontends.snakemake import dropped
 from gpulint.frontends.snakemake.configs import Configs
 from gpulint.frontends.snakemake.dialect import PluginDialect, TemplateDialect
@@ -23,7 +23,7 @@ from gpulint.frontends.snakemake.run_blocks import shell_code_of
 from gpulint.frontends.snakemake.settings import Settings
 from gpulint.frontends.snakemake.software import add_software
 from gpulint.frontends.snakemake.templates import TemplateRequest
-from gpulint.frontends.translation import Definition, add_job, job_not_read
+from gpulint.frontends.translation import Definition, add_job
 from gpulint.slurm.dialect import Dialect
 from gpulint.slurm.job import Job
 from gpulint.slurm.request import GPU_OPTIONS

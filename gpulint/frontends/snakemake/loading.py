@@ -12,13 +12,14 @@ from gpulint.base.spelling import nearest
 from gpulint.base.tuples import NamedTuple
 from gpulint.data.tables import table
 from gpulint.errors import LimitError
+from gpulint.frontends.interface import job_not_read
 from gpulint.frontends.snakemake.configs import Configs
 from gpulint.frontends.snakemake.language import changes
 from gpulint.frontends.snakemake.language.statements import Interpreter
 from gpulint.frontends.snakemake.language.syntax import Header, SnakefileError, parse
 from gpulint.frontends.snakemake.language.values import Arguments, Fields, File, Table, Value, text_of, unknown, wrap
 from gpulint.frontends.snakemake.rules import Rule, Workflow
-from gpulint.frontends.translation import job_not_read, refused_setting
+from gpulint.frontends.translation import refused_setting
 from gpulint.text.source import Place, Source, Span
 
 _WITHOUT_EFFECT = ("message", "benchmark", "wildcard_constraints")

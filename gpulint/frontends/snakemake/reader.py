@@ -8,7 +8,7 @@ from collections import ChainMap
 
 from gpulint.data.tables import table
 from gpulint.facts.comments import likely_comments
-from gpulint.frontends.interface import Context, Reading
+from gpulint.frontends.interface import Context, Reading, job_not_read
 from gpulint.frontends.snakemake import dropped, is_profile, is_snakefile, runs_snakemake
 from gpulint.frontends.snakemake.configs import Configs
 from gpulint.frontends.snakemake.executors import Executor, executor_of
@@ -18,7 +18,6 @@ from gpulint.frontends.snakemake.membership import Membership
 from gpulint.frontends.snakemake.project import Project
 from gpulint.frontends.snakemake.rules import Rule, Workflow
 from gpulint.frontends.snakemake.runs import Run, Runs
-from gpulint.frontends.translation import job_not_read
 from gpulint.text.source import Source, Span
 from gpulint.text.symbolic import show
 

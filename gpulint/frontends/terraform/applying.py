@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from gpulint.data.tables import table
 from gpulint.facts.problems import Problem
-from gpulint.frontends.interface import Reading
+from gpulint.frontends.interface import Reading, job_not_read
 from gpulint.frontends.started_commands import read_started
 from gpulint.frontends.terraform import CHECK_THE_PLAN, GPU_MEMORY_TYPES, provisioners, validation
 from gpulint.frontends.terraform.modules import Configuration, Module
 from gpulint.frontends.terraform.nodes import Block, listed_references
 from gpulint.frontends.terraform.resources import Resource, Standing, is_resource
-from gpulint.frontends.translation import job_not_read
 from gpulint.oci import provider
 from gpulint.oci.calls import Call
 from gpulint.oci.cli.reader import CliReader

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import os.path
 
-from gpulint.frontends.interface import Context, Reading
+from gpulint.frontends.interface import Context, Reading, job_not_read
 from gpulint.frontends.terraform import CHECK_THE_PLAN, GPU_MEMORY_TYPES
 from gpulint.frontends.terraform.survey import Survey, is_relevant_text
-from gpulint.frontends.translation import job_not_read
 from gpulint.text.source import Source, Span
 
 

@@ -5,12 +5,11 @@ from __future__ import annotations
 import json
 
 from gpulint.facts.problems import Problem
-from gpulint.frontends.interface import Context, Reading
+from gpulint.frontends.interface import Context, Reading, job_not_read
 from gpulint.frontends.terraform_plan import is_log
 from gpulint.frontends.terraform_plan.changes import Change, Json, read_changes
 from gpulint.frontends.terraform_plan.disclosure import is_sensitive
 from gpulint.frontends.terraform_plan.requests import Planner
-from gpulint.frontends.translation import job_not_read
 from gpulint.oci.history import History
 from gpulint.oci.request import CLUSTER, SCALE_FIELD
 from gpulint.text.source import Source, Span
