@@ -40,6 +40,12 @@ def test_the_alias_stops_a_faulty_job(warm_cache):
     assert (status, output.splitlines()[-1].partition(".")[0]) == (1, "gpulint: not submitted")
 
 
+def test_the_snakemake_example_is_explained(warm_cache):
+    set_up_login_node()
+    status, output = shell("gpulint explain examples/snakemake")
+    assert (status, re.findall(r"(?m)^\S+ rule (\w+)", output)) == (0, ["trim", "align", "embed"])
+
+
 def test_the_comment_with_options():
     job = "#!/bin/bash\n#SBATCH --partition gpu_a100_80gb\n"
     assert found(text=job) == ["gpu-partition-without-gpu 2:21"]
